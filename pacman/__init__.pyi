@@ -1,0 +1,37 @@
+"""The public names, which `__init__.py` imports when they are first used."""
+
+from .core.moves import EAST as EAST
+from .core.moves import NORTH as NORTH
+from .core.moves import SOUTH as SOUTH
+from .core.moves import STOP as STOP
+from .core.moves import WEST as WEST
+from .errors import InputError as InputError
+from .experiments.plots import plot as plot
+from .experiments.sweep import compare as compare
+from .gridworld.grid import load_grid as load_grid
+from .gridworld.grid import parse_grid as parse_grid
+from .gridworld.world import GridState as GridState
+from .jit import compiled as compiled
+from .learning.agent import Agent as Agent
+from .learning.agent import Explanation as Explanation
+from .learning.gridrun import GridRun as GridRun
+from .learning.linear import LinearAgent as LinearAgent
+from .learning.loader import find_agent as find_agent
+from .learning.results import Results as Results
+from .learning.run import Run as Run
+from .learning.settings import setting as setting
+from .learning.setup import train as train
+from .learning.setup import train_grid as train_grid
+from .learning.table import TableAgent as TableAgent
+from .learning.values import GreedyAgent as GreedyAgent
+from .maze.geometry import FAR as FAR
+from .maze.layout import load_layout as load_layout
+from .maze.layout import parse_layout as parse_layout
+from .maze.state import State as State
+from .storage.replays import Replay as Replay
+from .storage.replays import load_replay as load_replay
+from .storage.replays import record as record
+from .storage.saves import load as load
+from .storage.saves import save as save
+from .ui.pictures import draw as draw
+from .ui.pictures import save_gif as save_gif

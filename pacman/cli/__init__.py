@@ -1,0 +1,1 @@
+"""The command line: options in, reports out. Heavy modules are imported where they are used."""

@@ -1,0 +1,61 @@
+"""`list`: what is bundled."""
+
+import json
+
+import click
+
+from pacman.core import files
+from pacman.core.plugins import summary
+from pacman.gridworld.grid import load_grid
+from pacman.gridworld.world import FEATURE_SETS
+from pacman.learning.loader import agent_name, bundled_agents, find_agent
+from pacman.maze.features import DEFAULT, SETS
+from pacman.maze.ghosts import GHOSTS
+from pacman.maze.layout import load_layout
+
+Sections = dict[str, dict[str, str]]
+
+
+def run(agent: str | None, as_json: bool) -> int:
+    sections = _settings(agent) if agent else _everything()
+    if as_json:
+        click.echo(json.dumps(sections))
+        return 0
+    width = max((len(name) for lines in sections.values() for name in lines), default=0)
+    for heading, lines in sections.items():
+        click.secho(heading, bold=True)
+        for name, text in lines.items():
+            click.echo(f"  {name:{width}}  {text}")
+        click.echo()
+    return 0
+
+
+def _everything() -> Sections:
+    agents = bundled_agents()
+    sections = {
+        f"{heading} agents": {
+            name: summary(kind) for name, kind in agents.items() if world in kind.worlds
+        }
+        for heading, world in (("Maze", "maze"), ("Grid-world", "grid"))
+    }
+    for name, features in SETS.items():
+        heading = f"Features: {name}{' (default)' * (name == DEFAULT)}"
+        sections[heading] = {feature.name: feature.description for feature in features}
+    return sections | {
+        "Grid-world features": FEATURE_SETS,
+        "Ghosts": {name: summary(policy) for name, policy in GHOSTS.items()},
+        "Mazes": {name: load_layout(name).description for name in files.bundled("layouts", ".lay")},
+        "Grids": {name: _describe_grid(name) for name in files.bundled("layouts", ".grid")},
+    }
+
+
+def _describe_grid(name: str) -> str:
+    grid = load_grid(name)
+    exits = sorted({float(reward) for reward in grid.cells.flat if abs(reward) < float("inf")})
+    return f"{grid.width}x{grid.height}, exits {' '.join(f'{reward:+g}' for reward in exits)}"
+
+
+def _settings(agent: str) -> Sections:
+    kind = find_agent(agent)
+    meanings = {name: setting.meaning for name, setting in kind.settings.items()}
+    return {f"{agent_name(kind)}: {summary(kind)}": meanings}

@@ -1,0 +1,145 @@
+"""The commands, and the one place where an error becomes a message and an exit status."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from pacman.cli import options
+from pacman.errors import InputError, unknown
+
+BAD_INPUT, INTERRUPTED = 2, 130
+_STYLE = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+
+@click.command(context_settings=_STYLE)
+@options.agent("keyboard")
+@options.world()
+@options.maze()
+@options.learning()
+@options.seed
+@options.saving
+@options.recording
+@options.plot
+@click.option("--show-learning", is_flag=True, help="Watch the curves grow and the policy improve.")
+@options.display
+def play(**given: Any) -> int:
+    """Play Pacman, or train an agent and watch it play.
+
+    \b
+    python -m pacman                    Play with the keyboard
+    python -m pacman --agent approxq    Train, evaluate, save, then watch
+    python -m pacman gridworld          Solve or learn a grid world
+    python -m pacman watch FILE         Show a saved agent
+    python -m pacman replay FILE        Show a recorded game
+    python -m pacman compare            Agents and settings over many seeds
+    python -m pacman list               Agents, features, ghosts and layouts
+
+    Each command has its own --help.
+    """
+    from pacman.cli import maze
+
+    return maze.run(options.with_extra(given))
+
+
+@click.command(context_settings=_STYLE)
+@options.agent("value")
+@options.world()
+@options.grid()
+@click.option("--trials", metavar="FILE", help="Typed trials for a passive learner.")
+@options.learning()
+@options.seed
+@options.saving
+@options.plot
+@click.option("--runs", type=int, metavar="N", help="Average the plot over N seeds.  [default: 20]")
+@click.option("--cells", metavar='"(1,1) (3,3)"', help="The cells whose utilities are plotted.")
+@options.display
+def gridworld(**given: Any) -> int:
+    """Solve or learn a grid world, and show it."""
+    from pacman.cli import grid
+
+    return grid.run(options.with_extra(given))
+
+
+@click.command(context_settings=_STYLE)
+@click.argument("load", metavar="FILE")
+@options.agent("the saved one")
+@options.world()
+@options.maze()
+@click.option("--games", type=int, metavar="N", help="Evaluation games.")
+@options.seed
+@options.recording
+@options.plot
+@options.display
+def watch(**given: Any) -> int:
+    """Show a saved agent playing: on its own maze and ghosts, or those given."""
+    from pacman.cli import saved
+
+    return saved.watch(options.with_extra(given))
+
+
+@click.command(context_settings=_STYLE)
+@click.argument("path", metavar="FILE")
+@options.gif
+@options.display
+def replay(**given: Any) -> int:
+    """Show a recorded game."""
+    from pacman.cli import saved
+
+    return saved.replay(**given)
+
+
+@click.command(context_settings=_STYLE)
+@click.argument("world", type=click.Choice(["maze", "gridworld"]), default="maze")
+@options.agent("approxq", many=True)
+@options.world(many=True)
+@options.maze(many=True)
+@options.grid(many=True)
+@options.learning(many=True)
+@click.option("--seeds", type=int, metavar="N", help="Runs of each combination.  [default: 10]")
+@click.option("--seed", type=int, metavar="N", help="The first seed.  [default: 0]")
+@click.option("--out", metavar="FOLDER", help="Where results are kept.  [default: runs/compare]")
+@click.option("--csv", metavar="FILE", help="The table of runs.  [default: in that folder]")
+@options.plot
+@click.option("--workers", type=int, metavar="N", help="Processes.  [default: every core]")
+@click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+@options.display
+def compare(**given: Any) -> int:
+    """Agents and settings against each other over many seeds: a table, a CSV and a plot.
+
+    Give several values with commas, as in --alpha 0.01,0.1; repeat --features for each set.
+    The same command resumes a sweep that was interrupted.
+    """
+    from pacman.cli import sweep
+
+    return sweep.run(options.with_extra(given, many=True))
+
+
+@click.command("list", context_settings=_STYLE)
+@click.argument("agent", required=False)
+@options.as_json
+def list_(agent: str | None, as_json: bool) -> int:
+    """Agents, features, ghosts and layouts, a line each; or one AGENT's settings."""
+    from pacman.cli import listing
+
+    return listing.run(agent, as_json)
+
+
+COMMANDS = {str(command.name): command for command in (gridworld, watch, replay, compare, list_)}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words, command, name = list(sys.argv[1:] if arguments is None else arguments), play, ""
+    try:
+        if words and not words[0].startswith("-"):
+            if (name := words.pop(0)) not in COMMANDS:
+                raise unknown("command", name, COMMANDS)
+            command = COMMANDS[name]
+        return int(command.main(words, f"python -m pacman {name}".strip(), standalone_mode=False))
+    except (InputError, click.ClickException, OSError) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else error
+        click.echo(f"error: {message}", err=True)
+        return BAD_INPUT
+    except click.Abort:
+        return INTERRUPTED

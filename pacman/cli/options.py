@@ -1,0 +1,151 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from pacman.errors import InputError
+
+Decorator = Callable[[Any], Any]
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def apply(command: Any) -> Any:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def _maker(many: bool) -> Callable[..., Decorator]:
+    """In a sweep, each option takes a list, by commas or by being repeated."""
+
+    def option(*names: str, kind: Any = str, commas: bool = True, **details: Any) -> Decorator:
+        def split(context: click.Context, parameter: click.Parameter, given: tuple[str]) -> Any:
+            parts = [part for text in given for part in (text.split(",") if commas else [text])]
+            convert = click.types.convert_type(kind)
+            return [convert(part.strip(), parameter, context) for part in parts] or None
+
+        if many:
+            return click.option(*names, multiple=True, callback=split, **details)
+        return click.option(*names, type=kind, **details)
+
+    return option
+
+
+def agent(default: str, many: bool = False) -> Decorator:
+    help_ = f"A bundled agent or your own file.  [default: {default}]"
+    return _maker(many)("--agent", metavar="NAME|FILE.py", help=help_)
+
+
+def world(many: bool = False) -> Decorator:
+    option = _maker(many)
+    return together(
+        option("-l", "--layout", metavar="NAME|PATH", help="A bundled layout or a file."),
+        option(
+            "--features", metavar="SET|a,b|FILE.py", commas=False, help="What a linear agent sees."
+        ),
+        option("--max-moves", kind=int, metavar="N", help="Cut an episode short after N moves."),
+    )
+
+
+def maze(many: bool = False) -> Decorator:
+    option = _maker(many)
+    return together(
+        option("--ghosts", metavar="random|chase|arcade", help="How the ghosts behave."),
+        option(
+            "-k", "--num-ghosts", kind=int, metavar="N", help="Use at most N of the maze's ghosts."
+        ),
+        option("--lives", kind=int, metavar="N", help="One for agents, three for you."),
+        option("--levels", kind=int, metavar="N", help="Mazes to clear for a win; one for agents."),
+    )
+
+
+def grid(many: bool = False) -> Decorator:
+    option = _maker(many)
+    return together(
+        option("--noise", kind=float, metavar="P", help="The chance of a slip.  [default: 0.2]"),
+        option(
+            "--living-reward", kind=float, metavar="R", help="Paid for each move.  [default: -0.04]"
+        ),
+        option("--reward-on", metavar="exit|entry", help="When an exit pays.  [default: exit]"),
+        option("--iterations", kind=int, metavar="K", help="Stop a solver after K sweeps."),
+        option(
+            "--policy",
+            metavar="FILE|ROWS|MOVE",
+            commas=False,
+            help="The policy to follow or evaluate.",
+        ),
+    )
+
+
+def learning(many: bool = False) -> Decorator:
+    option = _maker(many)
+    return together(
+        click.option("--train", "episodes", type=int, metavar="N", help="Training episodes."),
+        click.option("--games", type=int, metavar="N", help="Evaluation games, after training."),
+        option("--alpha", kind=float, metavar="α", help="The step size."),
+        option("--gamma", kind=float, metavar="γ", help="The discount."),
+        option(
+            "--epsilon", kind=float, metavar="ε", help="The chance of a random move in training."
+        ),
+        option("--alpha-halflife", kind=float, metavar="N", help="α is halved after N updates."),
+        option("--epsilon-halflife", kind=float, metavar="N", help="ε is halved after N episodes."),
+        option("--ne", kind=int, metavar="N", help="Explore by optimism: try each move N times."),
+        option("--r-plus", kind=float, metavar="R", help="What an untried move looks worth."),
+        click.option(
+            "--set",
+            "extra",
+            multiple=True,
+            metavar="NAME=VALUE",
+            help="Any other setting of the agent; `list AGENT` shows them.",
+        ),
+    )
+
+
+seed = click.option("--seed", type=int, metavar="N", help="Same seed, same result.")
+plot = click.option("--plot", metavar="FILE", help="Save the learning curves (.png, .svg, .pdf).")
+gif = click.option("--gif", metavar="FILE", help="Save a game as an animation.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object; no window.")
+display = together(click.option("--headless", is_flag=True, help="Open no window."), as_json)
+saving = together(
+    click.option("--save", metavar="FILE", help="Where to save the agent.  [default: in runs/]"),
+    click.option("--load", metavar="FILE", help="Go on from a saved agent."),
+)
+recording = together(
+    click.option("--record", metavar="FILE", help="Save a game as a replay."),
+    gif,
+    click.option(
+        "--game",
+        metavar="N|lost",
+        help="The evaluation game to show and record, from 1; or the first one lost.",
+    ),
+)
+
+
+def with_extra(options: dict[str, Any], many: bool = False) -> dict[str, Any]:
+    """The options that were given, with those of `--set` among them."""
+    given = {
+        name: value for name, value in options.items() if value is not None and name != "extra"
+    }
+    for assignment in options.get("extra", ()):
+        name, equals, text = assignment.partition("=")
+        name = name.strip().replace("-", "_")
+        if not equals or not name:
+            raise InputError(f"--set takes NAME=VALUE, not {assignment!r}")
+        if name in given or name in ("world", "agent", "seed", "seeds", "episodes", "games"):
+            raise InputError(
+                f"--set can't give {name}: it has an option of its own, or is given twice"
+            )
+        given[name] = [_value(part) for part in text.split(",")] if many else _value(text)
+    return given
+
+
+def _value(text: str) -> int | float | str:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text

@@ -1,0 +1,71 @@
+"""`compare`: run a sweep and report it."""
+
+import math
+from collections import Counter
+from typing import Any
+
+from pacman.cli.terminal import Terminal
+from pacman.core import files
+from pacman.experiments import plots
+from pacman.experiments.comparison import Comparison
+from pacman.experiments.statistics import Estimate
+from pacman.experiments.sweep import compare
+
+FORMATS = {
+    "win_rate": ".1%",
+    "mean_score": ",.1f",
+    "timeouts": ",.1f",
+    "rms_error": ".4f",
+    "policy_loss": ".4f",
+}
+SOME_FAILED = 1
+
+
+def run(given: dict[str, Any]) -> int:
+    csv, plot, as_json = given.pop("csv", None), given.pop("plot", None), given.pop("as_json")
+    del given["headless"]  # it never opens a window
+    given["world"] = given["world"].removesuffix("world")
+    files.check_outputs([csv, plot], [*given.get("agent", ()), *given.get("layout", ())])
+    if plot:
+        plots.check_plot_path(plot)
+    with Terminal(as_json).open() as terminal:
+        try:
+            with terminal.bar("Runs", None) as update:
+                comparison = compare(progress=update, **given)
+        except KeyboardInterrupt:
+            terminal.note("Interrupted. The finished runs are kept: the same command resumes.")
+            raise
+        usual_csv, usual_plot = comparison.default_names()
+        csv, plot = csv or usual_csv, plot or usual_plot
+        comparison.write_csv(csv)
+        comparison.plot(plot)
+        _report(comparison, terminal)
+        terminal.say(f"\nEach run is in {csv}, and the curves are in {plot}")
+        terminal.json |= {"csv": str(csv), "plot": str(plot), "failed": len(comparison.failures)}
+        for error, count in Counter(row.error for row in comparison.failures).items():
+            terminal.note(f"{count} of the runs failed: {error}")
+    return SOME_FAILED if comparison.failures else 0
+
+
+def _report(comparison: Comparison, terminal: Terminal) -> None:
+    summary, groups = comparison.summary(), comparison.groups()
+    terminal.json["summary"] = {
+        label: {name: dict(zip(("mean", "low", "high"), e, strict=True)) for name, e in row.items()}
+        for label, row in summary.items()
+    }
+    names = [name for name in FORMATS if any(name in row for row in summary.values())]
+    rows = [
+        [label, str(len(groups[label])), *(_entry(name, row.get(name)) for name in names)]
+        for label, row in summary.items()
+    ]
+    if comparison.resumed:
+        terminal.say(f"{comparison.resumed:,} runs had already finished.")
+    terminal.say("Means over the seeds, with 95% confidence intervals:\n")
+    terminal.table(["", "seeds", *(name.replace("_", " ") for name in names)], rows)
+
+
+def _entry(name: str, estimate: Estimate | None) -> str:
+    if estimate is None or math.isnan(estimate.centre):
+        return "-"
+    mean, low, high = (format(value, FORMATS[name]) for value in estimate)
+    return mean if math.isnan(estimate.low) or name == "timeouts" else f"{mean} ({low} to {high})"

@@ -1,0 +1,118 @@
+"""Progress on standard error; reports, or one JSON object, on standard output."""
+
+import io
+import json
+import math
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Any
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.table import Table
+
+from pacman.jit.function import compile_listeners
+from pacman.learning.results import Results
+
+RECENT_GAMES = 200  # behind the running win rate and score
+
+
+def _console(file: Any) -> Console:
+    if isinstance(file, io.TextIOWrapper):  # a terminal that lacks γ or an arrow must not crash us
+        file.reconfigure(errors="replace")
+    # Users' names and paths are printed as they are, never read as markup.
+    width = None if file.isatty() else 200
+    return Console(
+        file=file, markup=False, highlight=False, emoji=False, soft_wrap=True, width=width
+    )
+
+
+class Terminal:
+    def __init__(self, as_json: bool) -> None:
+        self.as_json = as_json
+        self.json: dict[str, Any] = {}
+        self._out, self._err = _console(sys.stdout), _console(sys.stderr)
+
+    @contextmanager
+    def open(self) -> Iterator["Terminal"]:
+        """Under --json, whatever users' code prints goes to standard error."""
+
+        def announce() -> None:
+            compile_listeners.remove(announce)
+            self.note("Compiling. This takes a few seconds, and later runs start at once.")
+
+        compile_listeners.append(announce)
+        try:
+            with redirect_stdout(sys.stderr if self.as_json else sys.stdout):
+                yield self
+        finally:
+            compile_listeners[:] = [other for other in compile_listeners if other is not announce]
+        if self.as_json:
+            print(json.dumps(_without_nans(self.json)))
+
+    def say(self, *parts: Any, style: str | None = None) -> None:
+        if not self.as_json:
+            self._out.print(*parts, style=style)
+
+    def note(self, text: str) -> None:
+        self._err.print(text, style="yellow")
+
+    def table(self, headings: list[str], rows: list[list[str]], left: int = 1) -> None:
+        table = Table(box=None, show_header=any(headings), header_style="bold", pad_edge=False)
+        for index, heading in enumerate(headings):
+            table.add_column(heading, justify="left" if index < left else "right", overflow="fold")
+        for row in rows:
+            table.add_row(*row)
+        if not self.as_json:
+            self._out.print(table, soft_wrap=False)
+
+    @contextmanager
+    def bar(self, label: str, total: int | None) -> Iterator[Callable[..., None]]:
+        columns = TextColumn(label), BarColumn(24), MofNCompleteColumn(), TimeRemainingColumn()
+        status = TextColumn("{task.fields[status]}")
+        # Drawn only from this thread and only between batches, so that a breakpoint is usable.
+        with Progress(
+            *columns,
+            status,
+            console=self._err,
+            transient=True,
+            auto_refresh=False,
+            redirect_stdout=False,
+            disable=not self._err.is_terminal,
+        ) as progress:
+            task, drawn = progress.add_task("", total=total, status=""), -math.inf
+
+            def update(done: int, total: int | None = None, status: str = "") -> None:
+                nonlocal drawn
+                if progress.get_time() > drawn + 0.1:
+                    progress.update(task, completed=done, total=total, status=status, refresh=True)
+                    drawn = progress.get_time()
+
+            yield update
+
+    @contextmanager
+    def episodes(self, label: str, total: int) -> Iterator[Callable[[Results, Results], None]]:
+        """A bar with the running win rate and score."""
+        recent = Results()
+        with self.bar(label, total) as update:
+
+            def progress(so_far: Results, batch: Results) -> None:
+                nonlocal recent
+                recent = batch if recent.games >= RECENT_GAMES and batch.games else recent + batch
+                status = f"wins {recent.win_rate:4.0%}  score {recent.mean_score:,.1f}"
+                update(so_far.games, status=status if recent.games else "")
+
+            yield progress
+
+
+def command(*words: object) -> str:
+    """A command line to paste, in which every word stays one word."""
+    return "python -m pacman " + shlex.join(map(str, words))
+
+
+def _without_nans(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nans(item) for key, item in value.items()}
+    return None if isinstance(value, float) and not math.isfinite(value) else value

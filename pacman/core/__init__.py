@@ -1,0 +1,1 @@
+"""What both worlds are made of: moves, random numbers, the world protocol and files."""

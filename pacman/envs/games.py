@@ -1,0 +1,124 @@
+"""Any number of games of one world, which both kinds of environment step."""
+
+import secrets
+from typing import Annotated, Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from pacman import limits
+from pacman.core.world import Observation, World
+from pacman.envs.observers import OBSERVERS, Observer, Rows
+from pacman.errors import InputError, unknown
+from pacman.gridworld.world import GridWorld
+from pacman.jit import Array, Bools, Floats, Ints, Struct, compiled, inlined
+from pacman.learning.setup import WORLD_OPTIONS
+from pacman.maze import features
+from pacman.maze.world import MazeWorld
+
+Masks = Annotated[NDArray[np.int8], Array(np.int8, 2)]
+MASKS = np.array([[legal >> a & 1 for a in range(4)] for legal in range(16)], np.int8)
+STREAM = 4  # apart from those of training and evaluation
+
+
+class Games(Struct):
+    world: World
+    observer: Observer
+    gamma: float  # discounts a grid exit's reward, which is paid with the move that reaches it
+    states: Annotated[list[Any], Array(Observation)]
+    luck: Annotated[NDArray[np.uint64], Array(np.uint64)]  # each game's place in its sequence
+    seeds: Ints
+    episodes: Ints  # begun since the seed was set
+    over: Bools
+
+    def __init__(self, kind: str, count: int, observation: str, options: dict[str, Any]) -> None:
+        count = limits.whole("num_envs", count, 1, limits.VECTOR_GAMES)
+        if observation not in OBSERVERS[kind]:
+            raise unknown("observation", observation, OBSERVERS[kind])
+        known = [name for name in WORLD_OPTIONS[kind] if name != "trials"]
+        if stray := [name for name in options if name not in known]:
+            raise unknown("option", stray[0], [*known, "observation", "render_mode"])
+        if observation == "features":
+            options = {"features": features.DEFAULT if kind == "maze" else "default"} | options
+        elif "features" in options:
+            raise InputError('features apply only with observation="features"')
+        world = MazeWorld(**options) if kind == "maze" else GridWorld(**options)
+        self.world, self.gamma = world, getattr(world, "gamma", 1.0)
+        self.observer = OBSERVERS[kind][observation](world)
+        start = world.new_state()
+        self.states = [start.copy() for _ in range(count)]
+        self.luck = np.zeros(count, np.uint64)
+        self.seeds = secrets.randbits(62) + np.arange(count)
+        self.episodes, self.over = np.zeros(count, np.int64), np.ones(count, bool)
+
+    def seed(self, index: int, seed: int) -> None:
+        self.seeds[index], self.episodes[index] = seed % 2**63, 0
+
+    @inlined
+    def restart(self, index: int) -> None:
+        world = self.world
+        world.random.restart(self.seeds[index], STREAM, self.episodes[index])
+        world.agent_random.restart(self.seeds[index], STREAM + 1, self.episodes[index])
+        world.reset(self.states[index])
+        self.luck[index], self.over[index] = world.random.counter, False
+        self.episodes[index] += 1
+
+    @inlined
+    def play(self, index: int, action: int) -> float:
+        world, s = self.world, self.states[index]
+        world.random.counter = self.luck[index]
+        reward = world.step(s, action, s) + self.gamma * s.final_value
+        self.luck[index] = world.random.counter
+        self.over[index] = s.terminal or s.moves >= world.max_moves
+        return float(reward)
+
+    @inlined
+    def show(self, index: int, rows: Rows, masks: Masks) -> None:
+        s = self.states[index]
+        self.observer.write(s, rows, index)
+        for a in range(4):
+            masks[index, a] = s.legal >> a & 1
+
+    @compiled
+    def reset(self, chosen: Bools, rows: Rows, masks: Masks) -> None:
+        """Restart the chosen games, and observe all."""
+        for index in range(len(chosen)):
+            if chosen[index]:
+                self.restart(index)
+            self.show(index, rows, masks)
+
+    @compiled
+    def step_one(self, action: int, rows: Rows) -> tuple[float, bool, bool, int]:
+        """For a single game: (reward, terminated, truncated, legal moves)."""
+        if not 0 <= action < 4:
+            raise ValueError("an action must be 0, 1, 2 or 3")
+        if self.over[0]:
+            raise ResetNeeded("call reset() first: no episode is under way")
+        reward, s = self.play(0, action), self.states[0]
+        self.observer.write(s, rows, 0)
+        return reward, s.terminal, self.over[0] and not s.terminal, s.legal
+
+    @compiled
+    def step_all(
+        self, actions: Ints, rows: Rows, masks: Masks, rewards: Floats, ended: Bools, cut: Bools
+    ) -> None:
+        """A game that is over restarts instead of moving."""
+        bits = 0
+        for action in actions:
+            bits |= action
+        if not 0 <= bits < 4:
+            raise ValueError("an action must be 0, 1, 2 or 3")
+        for index in range(len(actions)):
+            if self.over[index]:
+                self.restart(index)
+                rewards[index] = 0.0
+            else:
+                rewards[index] = self.play(index, actions[index])
+            ended[index] = self.states[index].terminal
+            cut[index] = self.over[index] & ~ended[index]
+            self.show(index, rows, masks)
+
+    def blank(self) -> tuple[Rows, Masks]:
+        count = len(self.states)
+        return np.empty((count, self.observer.length), np.float32), np.empty((count, 4), np.int8)

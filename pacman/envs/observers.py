@@ -1,0 +1,194 @@
+"""Ways to turn a state into an observation."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from pacman.core.moves import DX, DY, REVERSE
+from pacman.core.world import AnyState
+from pacman.gridworld.world import GridState, GridWorld
+from pacman.jit import Array, Struct, compiled, inlined, virtual
+from pacman.maze.geometry import EMPTY
+from pacman.maze.ghosts import CYCLE_TURNS
+from pacman.maze.rules import SCARED_TURNS
+from pacman.maze.state import State
+from pacman.maze.world import MazeWorld
+
+Rows = Annotated[NDArray[np.float32], Array(np.float32, 2)]  # one flat observation for each game
+Row = Annotated[NDArray[np.float32], Array(np.float32)]
+PICTURE_SIDE = 336
+
+
+class Observer(Struct):
+    """Writes observations as rows of `length` numbers, which `shape` then puts in their form."""
+
+    def __init__(self, world: Any) -> None:
+        self.space: spaces.Space[Any]
+        self.length = 0
+
+    def _box(self, low: float, high: float, *shape: int) -> None:
+        self.space, self.length = spaces.Box(low, high, shape, np.float32), int(np.prod(shape))
+
+    @virtual
+    def write(self, s: AnyState, rows: Rows, index: int) -> None:
+        pass
+
+    def shape(self, rows: Rows, states: list[Any]) -> Any:
+        return rows.reshape(len(rows), *self.space.shape or ())
+
+
+PACMAN_NUMBERS, GHOST_NUMBERS = 7, 5
+
+
+class Compact(Observer):
+    """Pacman, then each ghost, then a 1 for each dot and capsule that is still there."""
+
+    per_x: float
+    per_y: float
+    per_life: float
+    per_level: float
+
+    def __init__(self, world: MazeWorld) -> None:
+        start, maze = world.start, world.start.maze
+        self.per_x, self.per_y = 1 / maze.width, 1 / maze.height
+        self.per_life, self.per_level = 1 / start.lives, 1 / start.last_level
+        items = maze.dot_count + maze.capsule_count
+        self._box(-1, 1, PACMAN_NUMBERS + GHOST_NUMBERS * len(start.ghosts) + items)
+
+    @compiled
+    def write(self, s: State, rows: Rows, index: int) -> None:
+        row, x, y, per_x, per_y = rows[index], s.maze.x, s.maze.y, self.per_x, self.per_y
+        row[0], row[1] = (x[s.pacman] + 0.5) * per_x, (y[s.pacman] + 0.5) * per_y
+        row[2], row[3] = DX[s.heading], DY[s.heading]
+        row[4], row[5] = s.lives * self.per_life, s.level * self.per_level
+        row[6] = s.clock % CYCLE_TURNS * (1 / CYCLE_TURNS)
+        at = PACMAN_NUMBERS
+        for ghost in s.ghosts:
+            dx, dy, ahead = DX[ghost.heading], DY[ghost.heading], 0.5 * ghost.halfway
+            row[at] = (x[ghost.cell] + 0.5 + ahead * dx) * per_x
+            row[at + 1] = (y[ghost.cell] + 0.5 + ahead * dy) * per_y
+            row[at + 2], row[at + 3], row[at + 4] = dx, dy, ghost.scared * (1 / SCARED_TURNS)
+            at += GHOST_NUMBERS
+        present, items = row[at:], s.items
+        for cell in range(len(present)):
+            present[cell] = items[cell] != EMPTY
+
+
+WALLS, DOTS, CAPSULES, PACMAN, GHOSTS, SCARED_GHOSTS, GHOST_TRAILS = range(7)
+
+
+class Planes(Observer):
+    """(plane, row from the top, column). The background is copied, then the rest is marked."""
+
+    background: Row
+    width: int
+    height: int
+
+    def _set_background(self, planes: Any) -> None:
+        _, self.height, self.width = planes.shape
+        self.background = planes.ravel()
+        self._box(-1 if planes.min() < 0 else 0, 1, *planes.shape)
+
+    @inlined
+    def clear(self, row: Row) -> None:
+        background = self.background
+        for i in range(len(row)):
+            row[i] = background[i]
+
+    @inlined
+    def at(self, plane: int, x: int, y: int) -> int:
+        return (plane * self.height + self.height - 1 - y) * self.width + x
+
+
+class MazePlanes(Planes):
+    def __init__(self, world: MazeWorld) -> None:
+        planes = np.zeros((GHOST_TRAILS + 1, world.layout.height, world.layout.width))
+        planes[WALLS] = [[symbol == "%" for symbol in row] for row in world.layout.rows]
+        self._set_background(planes)
+
+    @compiled
+    def write(self, s: State, rows: Rows, index: int) -> None:
+        row, maze, items = rows[index], s.maze, s.items
+        x, y = maze.x, maze.y
+        self.clear(row)
+        for cell in range(maze.dot_count + maze.capsule_count):
+            plane = DOTS if cell < maze.dot_count else CAPSULES
+            row[self.at(plane, x[cell], y[cell])] = items[cell] != EMPTY
+        row[self.at(PACMAN, x[s.pacman], y[s.pacman])] = 1
+        for ghost in s.ghosts:
+            plane = SCARED_GHOSTS if ghost.scared else GHOSTS
+            level = ghost.scared / SCARED_TURNS if ghost.scared else 1.0
+            row[self.at(plane, x[ghost.cell], y[ghost.cell])] = level
+            behind = maze.neighbor[ghost.cell, REVERSE[ghost.heading]]
+            row[self.at(GHOST_TRAILS, x[behind], y[behind])] = 1
+
+
+class GridPlanes(Planes):
+    """The walls, the exits' rewards scaled to ±1, and the agent."""
+
+    def __init__(self, world: GridWorld) -> None:
+        cells = world.layout.cells
+        rewards = np.nan_to_num(cells, posinf=0.0)
+        rewards /= max(np.abs(rewards).max(), 1e-9)
+        self._set_background(np.array([np.isinf(cells), rewards, np.zeros_like(cells)]))
+
+    @compiled
+    def write(self, s: GridState, rows: Rows, index: int) -> None:
+        self.clear(rows[index])
+        rows[index, self.at(2, s.x - 1, s.y - 1)] = 1
+
+
+class CellNumber(Observer):
+    """Row by row from the top left, walls included, as in Gymnasium's toy-text environments."""
+
+    width: int
+    height: int
+
+    def __init__(self, world: GridWorld) -> None:
+        self.height, self.width = world.layout.cells.shape
+        self.space, self.length = spaces.Discrete(self.width * self.height), 1
+
+    @compiled
+    def write(self, s: GridState, rows: Rows, index: int) -> None:
+        rows[index, 0] = (self.height - s.y) * self.width + s.x - 1
+
+    def shape(self, rows: Rows, states: list[Any]) -> Any:
+        return rows[:, 0].astype(np.int64)
+
+
+class Features(Observer):
+    """(move, feature). A blocked move's row, and all of a terminal state, is 0."""
+
+    def __init__(self, world: Any) -> None:
+        # Of the bundled features, only classic's count of ghosts can pass 1, with over ten.
+        largest = float(np.finfo(np.float32).max) if world.has_user_code else 4.0
+        self._box(-largest, largest, 4, len(world.feature_names))
+
+    @compiled
+    def write(self, s: AnyState, rows: Rows, index: int) -> None:
+        if not s.terminal:
+            s.describe()
+        count = s.features.shape[1]
+        for a in range(4):
+            is_open = not s.terminal and s.legal >> a & 1
+            for i in range(count):
+                rows[index, a * count + i] = s.features[a, i] if is_open else 0.0
+
+
+class Pixels(Observer):
+    def __init__(self, world: Any) -> None:
+        from pacman.ui.pictures import Camera
+
+        self.camera, self.length = Camera(world, PICTURE_SIDE), 0
+        self.space = spaces.Box(0, 255, self.camera.pixels(world.new_state()).shape, np.uint8)
+
+    def shape(self, rows: Rows, states: list[Any]) -> Any:
+        return np.stack([self.camera.pixels(state) for state in states])
+
+
+OBSERVERS: dict[str, dict[str, type[Observer]]] = {
+    "maze": {"compact": Compact, "planes": MazePlanes, "features": Features, "pixels": Pixels},
+    "grid": {"compact": CellNumber, "planes": GridPlanes, "features": Features, "pixels": Pixels},
+}

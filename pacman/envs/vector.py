@@ -1,0 +1,116 @@
+"""Many games behind Gymnasium's `VectorEnv`, stepped by one compiled call."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from pacman.envs.games import Games
+from pacman.envs.rendering import METADATA, Renderer
+from pacman.errors import InputError
+
+
+class NativeVectorEnv(VectorEnv[Any, Any, Any]):
+    """Every array that a step returns is new, and no later step changes it."""
+
+    kind: str
+    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        observation: str = "compact",
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
+        **options: Any,
+    ) -> None:
+        if max_episode_steps is not None:
+            options["max_moves"] = max_episode_steps
+        self._games = games = Games(self.kind, num_envs, observation, options)
+        self._renderer, self.render_mode = Renderer(games.world, render_mode), render_mode
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
+        self.num_envs = len(games.states)
+        self.single_observation_space = games.observer.space
+        self.single_action_space = gymnasium.spaces.Discrete(4)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._begun = False
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Any, dict[str, Any]]:
+        """With one seed, game i gets seed + i. `options["reset_mask"]` restarts only some."""
+        chosen = np.array((options or {}).get("reset_mask", np.ones(self.num_envs)), bool)
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            seed = range(seed, seed + self.num_envs)
+        if chosen.shape != (self.num_envs,) or (seed is not None and len(seed) != self.num_envs):
+            raise InputError(f"seeds and reset masks must have {self.num_envs} items")
+        for index, own in enumerate(() if seed is None else seed):
+            if own is not None and chosen[index]:
+                self._games.seed(index, int(own))
+        self._begun = True
+        return self._restart(chosen)
+
+    def _restart(self, chosen: Any) -> tuple[Any, dict[str, Any]]:
+        rows, masks = self._games.blank()
+        self._games.reset(chosen, rows, masks)
+        return self._observe(rows, masks)
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+        games, count = self._games, self.num_envs
+        if not self._begun or (self.autoreset_mode is AutoresetMode.DISABLED and games.over.any()):
+            raise ResetNeeded("call reset() first: a game has no episode under way")
+        actions = np.asarray(actions).astype(np.int64, "C", "same_kind")
+        if actions.shape != (count,):
+            raise InputError(f"actions must have the shape ({count},), not {actions.shape}")
+        rows, masks = games.blank()
+        rewards, terminated, truncated = (
+            np.empty(count),
+            np.empty(count, bool),
+            np.empty(count, bool),
+        )
+        games.step_all(actions, rows, masks, rewards, terminated, truncated)
+        observations, infos = self._observe(rows, masks)
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and games.over.any():
+            over, last = games.over.copy(), np.full(count, None)
+            for index in np.flatnonzero(over):
+                last[index] = observations[index].copy()
+            final = {"action_mask": masks * over[:, None], "_action_mask": over.copy()}
+            observations, infos = self._restart(over)
+            infos |= {"final_obs": last, "_final_obs": over}
+            infos |= {"final_info": final, "_final_info": over.copy()}
+        return observations, rewards, terminated, truncated, infos
+
+    def _observe(self, rows: Any, masks: Any) -> tuple[Any, dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
+        infos = {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}
+        return self._games.observer.shape(rows, self._games.states), infos
+
+    def render(self) -> Any:
+        """A frame for each game. The `human` window shows the first game."""
+        if self.render_mode in (None, "human"):
+            return self._renderer.render(self._games.states[0])
+        return tuple(self._renderer.render(state) for state in self._games.states)
+
+    def close_extras(self, **kwargs: Any) -> None:
+        if renderer := vars(self).get("_renderer"):
+            renderer.close()
+
+
+class PacmanVectorEnv(NativeVectorEnv):
+    kind = "maze"
+
+
+class GridWorldVectorEnv(NativeVectorEnv):
+    kind = "grid"

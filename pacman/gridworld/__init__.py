@@ -1,0 +1,1 @@
+"""The textbook grid world: its files, its MDP and the exact solvers."""

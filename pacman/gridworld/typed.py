@@ -1,0 +1,100 @@
+"""Policies and trials as a student types them."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from pacman import limits
+from pacman.core import files
+from pacman.core.moves import LETTERS, NAMES
+from pacman.errors import InputError
+from pacman.gridworld.grid import Cell, separate_cells
+from pacman.gridworld.mdp import MDP
+from pacman.jit import Bytes
+
+ARROWS = "↑↓→←"
+_MOVES = {
+    spelling: move
+    for spellings in (LETTERS[:4].lower(), NAMES[:4], ARROWS, "^v><")
+    for move, spelling in enumerate(spellings)
+}
+_CELL = re.compile(r"[(\[]\s*([0-9]{1,9})\s*[,; ]\s*([0-9]{1,9})\s*[)\]]")
+_TRIAL_LABEL = re.compile(r"""^["\s]*(trial\s*)?[0-9]+\s*[:.),;\t]""", re.IGNORECASE)
+_BETWEEN_CELLS = re.compile(r"""[^\s,;"→⇝>-]""")
+
+
+def policy_text(choice: str) -> str:
+    """`optimal`, one move for everywhere, rows separated by `/`, or the text of a file."""
+    is_literal = choice.lower() in ("", "optimal", *_MOVES) or re.fullmatch(
+        r"[nsewNSEW↑↓→←^v><.#+\-0-9\s/]+", choice
+    )
+    if "\n" in choice or (is_literal and (len(choice) > 200 or not Path(choice).is_file())):
+        return choice.replace("/", "\n")
+    return files.read_text(choice, limits.GRID_FILE_BYTES) + "\n"
+
+
+def parse_policy(text: str, mdp: MDP) -> Bytes:
+    """A move for each cell, laid out like the grid. Walls and exits may hold anything."""
+    if (everywhere := _MOVES.get(text.strip().lower())) is not None:
+        return np.full(mdp.states, everywhere, np.uint8)
+    lines = files.numbered_rows(separate_cells(text).lower())
+    if len(lines) != mdp.grid.height:
+        raise InputError(f"the policy has {len(lines)} rows, but the grid has {mdp.grid.height}")
+    policy = np.zeros(mdp.states, np.uint8)
+    for (number, line), states in zip(lines, mdp.state_at.tolist(), strict=True):
+        tokens = line.split()
+        if len(tokens) == 1 and len(states) > 1:
+            tokens = list(tokens[0])
+        if len(tokens) != len(states):
+            raise InputError(
+                f"the policy's line {number} has {len(tokens)} cells, but the grid has {len(states)}"
+            )
+        for token, s in zip(tokens, states, strict=True):
+            if s >= mdp.exits:
+                if token not in _MOVES:
+                    where = f"the policy's line {number}: {mdp.label(s)}"
+                    raise InputError(f"{where} needs N, S, E or W, not {token[:20]!r}")
+                policy[s] = _MOVES[token]
+    return policy
+
+
+def parse_trials(text: str, mdp: MDP, source: str = "trials") -> list[list[int]]:
+    """One trial a line: the cells in the order visited, ending at an exit."""
+    trials = []
+    for number, line in files.numbered_rows(text):
+        is_title = not trials and not re.search(r"[(\[]|[0-9]\s*,\s*[0-9]", line)
+        if is_title or line.lstrip().startswith("#") or not _BETWEEN_CELLS.search(line):
+            continue
+        try:
+            trials.append(_parse_trial(_TRIAL_LABEL.sub("", line), mdp))
+        except InputError as error:
+            raise InputError(f"{source}, line {number}: {error}") from None
+    if not trials:
+        raise InputError(f"{source} has no trials: write one a line, as (1,1) (1,2) (1,3) ...")
+    return trials
+
+
+def parse_cells(line: str, mdp: MDP) -> list[Cell]:
+    """Cells written as (column,row), each of which must be on the grid."""
+    rest = _CELL.sub(" ", line)
+    if stray := _BETWEEN_CELLS.search(rest):
+        word = rest[stray.start() :].split()[0]
+        raise InputError(f"{word[:20]!r} is not a cell; write cells as (column,row)")
+    cells = [(int(column), int(row)) for column, row in _CELL.findall(line)]
+    for cell in cells:
+        mdp.state(cell)
+    return cells
+
+
+def _parse_trial(line: str, mdp: MDP) -> list[int]:
+    trial = [mdp.state(cell) for cell in parse_cells(line, mdp)]
+    for s, s_next in pairwise(trial):
+        if s < mdp.exits:
+            raise InputError(f"the trial goes on after the exit {mdp.label(s)}")
+        if s_next != s and s_next not in mdp.neighbor[s]:
+            raise InputError(f"{mdp.label(s_next)} is not one move from {mdp.label(s)}")
+    if len(trial) < 2 or trial[-1] >= mdp.exits:
+        raise InputError("a trial must start in an empty cell and end at an exit")
+    return trial

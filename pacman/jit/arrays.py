@@ -1,0 +1,39 @@
+"""Array annotations that tell both mypy and the compiler what an array holds."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Array:
+    """A C-ordered array of a NumPy type, a `ctypes.Structure` or a `Struct`.
+
+    An `owned` array lies inside its struct's memory, so it is copied with the struct.
+    """
+
+    item: Any
+    ndim: int = 1
+    owned: bool = False
+
+
+Bools = Annotated[NDArray[np.bool_], Array(np.bool_)]
+Bytes = Annotated[NDArray[np.uint8], Array(np.uint8)]
+Shorts = Annotated[NDArray[np.int16], Array(np.int16)]
+# Unsigned, so that indexing with an item needs no test for a negative index.
+Cells = Annotated[NDArray[np.uint16], Array(np.uint16)]
+Indices = Annotated[NDArray[np.int32], Array(np.int32)]
+Ints = Annotated[NDArray[np.int64], Array(np.int64)]
+Floats = Annotated[NDArray[np.float64], Array(np.float64)]
+
+ByteTable = Annotated[NDArray[np.uint8], Array(np.uint8, 2)]
+ShortTable = Annotated[NDArray[np.int16], Array(np.int16, 2)]
+CellTable = Annotated[NDArray[np.uint16], Array(np.uint16, 2)]
+IndexTable = Annotated[NDArray[np.int32], Array(np.int32, 2)]
+IntTable = Annotated[NDArray[np.int64], Array(np.int64, 2)]
+FloatTable = Annotated[NDArray[np.float64], Array(np.float64, 2)]
+
+IndexCube = Annotated[NDArray[np.int32], Array(np.int32, 3)]
+FloatCube = Annotated[NDArray[np.float64], Array(np.float64, 3)]

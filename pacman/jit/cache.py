@@ -1,0 +1,53 @@
+"""Where compiled code is kept between runs.
+
+Numba recompiles a function when its own file changes, but not when a function that it calls
+does. So the folder is named after every file that can hold compiled code: any edit starts a new
+one. Users' files are never cached, because they can depend on anything.
+"""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import time
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries agents/ and layouts/ inside the package; a checkout has them beside it.
+BUNDLED = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.parent
+
+_FOLDERS = ("jit", "core", "maze", "gridworld", "learning", "envs")
+SOURCES = sorted(
+    path
+    for folder in (*(PACKAGE / name for name in _FOLDERS), BUNDLED / "agents")
+    for path in folder.rglob("*.py")
+)
+SOURCE_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in SOURCES)).hexdigest()
+# With the times in it, undoing an edit made during a run can't bring back what that run compiled.
+_STAMP = [SOURCE_DIGEST, *(path.stat().st_mtime_ns for path in SOURCES)]
+_KEEP_SECONDS = 7 * 24 * 3600
+
+
+def is_ours(filename: str) -> bool:
+    return Path(filename).resolve() in SOURCES
+
+
+@cache
+def folder() -> Path | None:
+    """The cache of the present source, or None where nothing can be written."""
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("pacman-rl-lab"))
+    stamp = repr([*_STAMP, os.environ.get("NUMBA_BOUNDSCHECK")])
+    current = root / f"pacman-{hashlib.sha256(stamp.encode()).hexdigest()[:16]}"
+    try:
+        current.mkdir(parents=True, exist_ok=True)
+        os.utime(current)
+    except OSError:
+        return None
+    for other in root.glob("pacman-" + "[0-9a-f]" * 16):
+        with contextlib.suppress(FileNotFoundError):  # another process got there first
+            if other.stat().st_mtime < time.time() - _KEEP_SECONDS:
+                shutil.rmtree(other, ignore_errors=True)
+    return current if os.access(current, os.W_OK) else None

@@ -1,0 +1,13 @@
+"""Two operations that exist in compiled code only. `extension` gives them their machine code."""
+
+from pacman.jit.struct import Struct
+
+
+def overwrite(target: Struct, source: Struct) -> None:
+    """Copy `source`, owned arrays included, over a struct of the same class and sizes."""
+    raise TypeError("overwrite works in compiled code only; use source.copy()")
+
+
+def call(address: int, struct: Struct, number: int) -> float:
+    """Call the function at an address that `address_of` gave."""
+    raise TypeError("call works in compiled code only")

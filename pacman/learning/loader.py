@@ -1,0 +1,50 @@
+"""Finds an agent's class: a file in agents/ by its name, or a user's file by its path."""
+
+import sys
+from pathlib import Path
+
+from pacman.core import files
+from pacman.core.plugins import load_module
+from pacman.errors import InputError
+from pacman.learning.agent import Agent
+
+AgentChoice = str | Path | type[Agent]
+
+
+def find_agent(choice: AgentChoice) -> type[Agent]:
+    """The class, ready to run or to subclass. Of several in one file, the last one counts."""
+    if isinstance(choice, type) and issubclass(choice, Agent):
+        return choice
+    path = files.locate("agent", choice, "agents", ".py")  # type: ignore[arg-type]
+    module = load_module(path)
+    classes = [
+        value
+        for value in vars(module).values()
+        if isinstance(value, type) and issubclass(value, Agent)
+        if value.__module__ == module.__name__
+    ]
+    if not classes:
+        raise InputError(f"{path} has no agent: it needs a subclass of pacman.Agent")
+    if classes[-1].act is Agent.act:
+        raise InputError(f"{path}: {classes[-1].__name__} needs a method `act(self, state)`")
+    return classes[-1]
+
+
+def bundled_agents() -> dict[str, type[Agent]]:
+    return {name: find_agent(name) for name in files.bundled("agents", ".py")}
+
+
+def bundled_name(agent: type[Agent]) -> str | None:
+    """The name of a bundled agent; None for a user's."""
+    prefix, _, name = agent.__module__.partition("pacman_agent_")
+    return name if name and not prefix else None
+
+
+def source_file(agent: type[Agent]) -> str:
+    return getattr(sys.modules.get(agent.__module__), "__file__", None) or ""
+
+
+def agent_name(agent: type[Agent]) -> str:
+    """What to call it: its file's name if the loader found it, or else its class's."""
+    was_loaded = agent.__module__.startswith(("pacman_agent_", "pacman_plugin_"))
+    return Path(source_file(agent)).stem if was_loaded else agent.__name__

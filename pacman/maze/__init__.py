@@ -1,0 +1,1 @@
+"""The maze game: layouts, rules, ghosts and features. Nothing here draws."""

@@ -1,0 +1,74 @@
+"""Everything that changes during a game."""
+
+from __future__ import annotations
+
+import ctypes
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacman.core.moves import LETTERS
+from pacman.core.world import Observation
+from pacman.jit import Array
+from pacman.maze.geometry import Maze
+
+# What cut the last turn short, if anything did.
+NOTHING, DIED, CLEARED = 0, 1, 2
+
+
+class Ghost(ctypes.Structure):
+    cell: int
+    start: int
+    heading: int  # STOP until it has moved
+    scared: int  # the turns for which it stays scared; 0 when it is dangerous
+    halfway: bool  # it stands between `cell` and the next cell along its heading
+    move: int  # what it did in the last turn
+    eaten: bool  # in the last turn
+
+    _fields_ = (
+        ("cell", ctypes.c_int32),
+        ("start", ctypes.c_int32),
+        ("heading", ctypes.c_int16),
+        ("scared", ctypes.c_int16),
+        ("move", ctypes.c_int16),
+        ("halfway", ctypes.c_bool),
+        ("eaten", ctypes.c_bool),
+    )
+
+    def __repr__(self) -> str:
+        return f"Ghost(cell={self.cell}, heading={LETTERS[self.heading]}, scared={self.scared})"
+
+
+class Board(Observation):
+    maze: Maze
+    pacman: int  # his cell
+    heading: int  # his last real move; STOP until he has made one
+    ghosts: Annotated[list[Ghost], Array(Ghost, owned=True)]
+    items: Annotated[NDArray[np.uint8], Array(np.uint8, owned=True)]  # what lies in each cell
+    dots_left: int
+    lives: int
+    level: int
+    last_level: int
+    clock: int  # the turns since everyone stood at their start
+
+    # The last turn, for replays and animation.
+    move: int
+    ghosts_moved: int
+    event: int
+
+    @property
+    def last_turn(self) -> str:
+        """As a replay writes it: Pacman's move, then that of each ghost that got to move."""
+        moves = [self.move, *(ghost.move for ghost in self.ghosts[: self.ghosts_moved])]
+        return "".join(LETTERS[move] for move in moves)
+
+    def __str__(self) -> str:
+        maze = self.maze
+        rows = [[symbol if symbol in "%=" else " " for symbol in row] for row in maze.layout.rows]
+        marks = [(cell, " .o"[self.items[cell]]) for cell in np.flatnonzero(self.items).tolist()]
+        marks.append((self.pacman, "P"))
+        marks += [(ghost.cell, "g" if ghost.scared else "G") for ghost in self.ghosts]
+        for cell, mark in marks:
+            rows[-1 - maze.y[cell]][maze.x[cell]] = mark
+        return "\n".join("".join(row) for row in rows)

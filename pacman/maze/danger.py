@@ -1,0 +1,131 @@
+"""Where Pacman can get to before any ghost can.
+
+First find, for each cell, the earliest turn at which a dangerous ghost can be there. Then flood
+outwards from Pacman's next cell through the cells that he reaches sooner: his safe region.
+"""
+
+from __future__ import annotations
+
+import ctypes
+from typing import Annotated
+
+import numpy as np
+
+from pacman.core.moves import MOVE_COUNT
+from pacman.jit import Array, Cells, Shorts, Struct, compiled, inlined
+from pacman.maze import measure
+from pacman.maze.board import Board
+from pacman.maze.geometry import CAPSULE, DOT, FAR, FORESIGHT, Maze
+from pacman.maze.rules import SCARED_TURNS
+
+# The flood stops after so many moves or cells. Much further, and every move would look unsafe,
+# since it assumes that each ghost takes all its routes at once.
+HORIZON = 13
+AMPLE_ROOM = 60
+
+
+class Prospect(ctypes.Structure):
+    """What lies beyond one move. Distances count from the cell it leads to; FAR means none."""
+
+    ghost_arrival: int  # the turns until a dangerous ghost can be in that cell
+    escape: int  # the moves that Pacman is sure to survive; HORIZON if he can reach a capsule
+    junctions: int  # in the safe region
+    safe_capsule: int
+    safe_dot: int
+    dot: int  # safe or not
+    prey: int  # the nearest scared ghost that can be reached in time
+
+    _fields_ = (
+        ("ghost_arrival", ctypes.c_int32),
+        ("escape", ctypes.c_int32),
+        ("junctions", ctypes.c_int32),
+        ("safe_capsule", ctypes.c_int32),
+        ("safe_dot", ctypes.c_int32),
+        ("dot", ctypes.c_int32),
+        ("prey", ctypes.c_int32),
+    )
+
+
+class Workspace(Struct):
+    threat: Shorts  # the earliest turn at which a dangerous ghost can be in each cell
+    deadline: Shorts  # a copy that one flood uses up
+    queue: Cells
+
+    def __init__(self, maze: Maze) -> None:
+        self.threat = np.zeros(len(maze.items), np.int16)
+        self.deadline = np.zeros(len(maze.items), np.int16)
+        self.queue = np.zeros(maze.cells + 1, np.uint16)
+
+
+class SurveyedBoard(Board):
+    workspace: Workspace
+    prospects: Annotated[list[Prospect], Array(Prospect, owned=True)]
+    surveyed_at: int = -1  # the value of `moves` for which the prospects hold
+
+    @inlined
+    def prospect(self, move: int) -> Prospect:
+        """For a legal move. All are worked out together, when the first is asked for."""
+        if not (0 <= move < 4 and self.legal >> move & 1):
+            raise IndexError("only a legal move has a prospect")
+        if self.surveyed_at != self.moves:
+            survey(self)
+        return self.prospects[move]
+
+
+@compiled
+def survey(board: SurveyedBoard) -> None:
+    board.surveyed_at = board.moves
+    find_threats(board)
+    for move in board.legal_moves:
+        prospect, cell = board.prospects[move], board.maze.neighbor[board.pacman, move]
+        prospect.ghost_arrival = board.workspace.threat[cell]
+        flood(board, cell, prospect)
+        has_safe_dot = prospect.safe_dot <= 1  # then none is nearer
+        prospect.dot = prospect.safe_dot if has_safe_dot else measure.to_dot(board, cell)
+        prospect.prey, distance = FAR, board.maze.distances_from(cell)
+        for ghost in board.ghosts:
+            if distance[ghost.cell] < ghost.scared:
+                prospect.prey = min(prospect.prey, distance[ghost.cell])
+
+
+@inlined
+def find_threats(board: SurveyedBoard) -> None:
+    threat = board.workspace.threat
+    for cell in range(len(threat)):
+        threat[cell] = FORESIGHT
+    for ghost in board.ghosts:
+        arrival = board.maze.arrivals_from(ghost.cell, ghost.heading)
+        # A scared ghost is harmless until it recovers, and meanwhile moves at half speed.
+        recovery, delay = np.int16(ghost.scared), np.int16((ghost.scared - ghost.halfway) // 2)
+        for cell in range(len(threat)):
+            threat[cell] = min(threat[cell], max(np.int16(arrival[cell] + delay), recovery))
+
+
+@inlined
+def flood(board: SurveyedBoard, origin: int, prospect: Prospect) -> None:
+    """A breadth-first search from the cell that Pacman enters in turn 1."""
+    space, items = board.workspace, board.items
+    threat, deadline, queue = space.threat, space.deadline, space.queue
+    neighbor, open_moves = board.maze.neighbor, board.maze.open_moves
+    eats_capsule = items[origin] == CAPSULE
+    for cell in range(len(threat)):
+        deadline[cell] = SCARED_TURNS if eats_capsule else threat[cell]
+
+    head, tail, depth = 0, 1 if deadline[origin] > 1 else 0, 0
+    queue[0], deadline[origin] = origin, 0
+    junctions, dot, capsule = 0, FAR, FAR
+    while head < tail and depth < HORIZON and tail < AMPLE_ROOM:
+        wave_end = tail
+        for index in range(head, wave_end):
+            here = queue[np.uint64(index)]
+            junctions += MOVE_COUNT[open_moves[here]] > 2
+            dot = min(dot, depth if items[here] == DOT else FAR)
+            capsule = min(capsule, depth if items[here] == CAPSULE else FAR)
+            for side in range(4):  # without branches: always write, and keep it if it is safe
+                to = neighbor[here, side]
+                queue[np.uint64(tail)] = to
+                tail += deadline[to] > depth + 2
+                deadline[to] = 0
+        head, depth = wave_end, depth + 1
+    prospect.escape = HORIZON if head < tail or capsule < FAR else depth
+    prospect.junctions, prospect.safe_dot, prospect.safe_capsule = junctions, dot, capsule

@@ -1,0 +1,171 @@
+"""A layout as tables that compiled code can index: cells, neighbours and distances."""
+
+import numpy as np
+
+from pacman.core.moves import MOVE_COUNT, MOVES_IN, REVERSE, STOP
+from pacman.jit import (
+    Bools,
+    Bytes,
+    ByteTable,
+    CellTable,
+    IndexTable,
+    Indices,
+    Shorts,
+    ShortTable,
+    Struct,
+    compiled,
+    inlined,
+)
+from pacman.maze.layout import Layout
+
+EMPTY, DOT, CAPSULE = 0, 1, 2
+FAR = 30_000  # the distance to what can't be reached
+FORESIGHT = 60  # the turns for which a ghost's possible routes are followed
+MEMO_BYTES = 2**28
+LANES = 32  # rows are padded to a multiple of this, so that loops over them vectorise whole
+
+
+class RowMemo(Struct):
+    """Rows computed on first use. Where all wouldn't fit, a row replaces an earlier one."""
+
+    rows: ShortTable
+    keys: Indices
+
+    def __init__(self, keys: int, width: int) -> None:
+        fitting = 1 << (MEMO_BYTES // (2 * width)).bit_length() - 1
+        count = min(fitting, 1 << (keys - 1).bit_length())
+        self.rows = np.zeros((count, width), np.int16)  # untouched pages cost no memory
+        self.keys = np.full(count, -1, np.int32)
+
+
+class Maze(Struct):
+    """Cells are numbered from 0: those with dots first, then those with capsules."""
+
+    width: int
+    height: int
+    cells: int
+    dot_count: int
+    capsule_count: int
+    start: int
+    x: Indices
+    y: Indices
+    items: Bytes  # EMPTY, DOT or CAPSULE, at the start
+    neighbor: CellTable  # [cell, move]; the cell itself where the move is blocked
+    open_moves: Bytes  # a mask for each cell
+    ghost_moves: ByteTable  # a mask for each [cell, heading]
+    dead_end: Bools  # the cell lies in a branch with only one way out
+    nearest_cell: IndexTable  # [x, y]: a cell in Pacman's reach at or near that point
+    distance_memo: RowMemo
+    arrival_memo: RowMemo
+    queue: Indices  # working space for the searches
+    entered: Bytes
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.width, self.height = layout.width, layout.height
+        dots, capsules = layout.find("."), layout.find("o")
+        points = dots + capsules + layout.find("PG1234= ")
+        self.cell_at = {point: cell for cell, point in enumerate(points)}
+        self.cells, self.dot_count, self.capsule_count = len(points), len(dots), len(capsules)
+        self.start = self.cell_at[layout.find("P")[0]]
+        self.x, self.y = np.array(points).T
+        padded = -(-self.cells // LANES) * LANES
+        counts = [len(dots), len(capsules), padded - len(dots) - len(capsules)]
+        self.items = np.repeat([DOT, CAPSULE, EMPTY], counts)
+        self.neighbor = np.array(
+            [[self.cell_at[to] for to in (*layout.neighbors(*point), point)] for point in points]
+        )
+        is_open = self.neighbor[:, :4] != np.arange(self.cells)[:, None]
+        self.open_moves = is_open @ (1 << np.arange(4))
+        onward = self.open_moves[:, None] & ~(1 << REVERSE)
+        self.ghost_moves = np.where(onward, onward, self.open_moves[:, None])
+        self.dead_end = self._find_dead_ends()
+        self.nearest_cell = self._find_nearest_cells()
+        self.distance_memo = RowMemo(self.cells, padded)
+        self.arrival_memo = RowMemo(self.cells * (STOP + 1), padded)
+        self.queue = np.zeros(self.cells * (STOP + 1) + 1, np.int32)
+        self.entered = np.zeros(padded, np.uint8)
+
+    def _find_dead_ends(self) -> Bools:
+        """Peel off cells with one open side until only loops are left."""
+        sides = MOVE_COUNT[self.open_moves]
+        dead_end: Bools = sides <= 1
+        tips = np.flatnonzero(dead_end).tolist()
+        while tips:
+            for cell in self.neighbor[tips.pop(), :4]:
+                sides[cell] -= 1
+                if sides[cell] == 1 and not dead_end[cell]:
+                    dead_end[cell] = True
+                    tips.append(cell)
+        return dead_end
+
+    def _find_nearest_cells(self) -> IndexTable:
+        nearest = np.full((self.width, self.height), -1, np.int32)
+        for point in self.layout.reachable():
+            nearest[point] = self.cell_at[point]
+        while (nearest < 0).any():
+            around = np.pad(nearest, 1, constant_values=-1)
+            sides = [around[2:, 1:-1], around[:-2, 1:-1], around[1:-1, 2:], around[1:-1, :-2]]
+            nearest = np.where(nearest < 0, np.max(sides, axis=0), nearest)
+        return nearest
+
+    @inlined
+    def distances_from(self, cell: int) -> Shorts:
+        """The maze distance to every cell. The row is valid until the next call."""
+        memo = self.distance_memo
+        slot = cell & (len(memo.keys) - 1)
+        if memo.keys[slot] != cell:
+            self._measure(cell, slot)
+        row: Shorts = memo.rows[slot]
+        return row
+
+    @compiled
+    def _measure(self, origin: int, slot: int) -> None:
+        distance, queue, neighbor = self.distance_memo.rows[slot], self.queue, self.neighbor
+        for cell in range(len(distance)):
+            distance[cell] = FAR
+        distance[origin], queue[0] = 0, origin
+        head, tail = 0, 1
+        while head < tail:
+            cell = queue[head]
+            head += 1
+            for move in range(4):
+                if distance[neighbor[cell, move]] == FAR:
+                    distance[neighbor[cell, move]] = distance[cell] + 1
+                    queue[tail] = neighbor[cell, move]
+                    tail += 1
+        self.distance_memo.keys[slot] = origin
+
+    @inlined
+    def arrivals_from(self, cell: int, heading: int) -> Shorts:
+        """The fewest moves in which a ghost, which can't turn round, gets to each cell."""
+        memo, key = self.arrival_memo, heading * self.cells + cell
+        slot = key & (len(memo.keys) - 1)
+        if memo.keys[slot] != key:
+            self._follow_ghost(cell, heading, slot)
+            memo.keys[slot] = key
+        row: Shorts = memo.rows[slot]
+        return row
+
+    @compiled
+    def _follow_ghost(self, origin: int, heading: int, slot: int) -> None:
+        """A breadth-first search over (cell, heading) pairs, packed as 8 * cell + heading."""
+        arrival, queue, entered = self.arrival_memo.rows[slot], self.queue, self.entered
+        for cell in range(len(arrival)):
+            arrival[cell], entered[cell] = FORESIGHT, 0
+        arrival[origin], queue[0] = 0, 8 * origin + heading
+        head, tail = 0, 1
+        for turn in range(1, FORESIGHT):
+            wave_end = tail
+            for index in range(head, wave_end):
+                cell = queue[index] >> 3
+                moves = self.ghost_moves[cell, queue[index] & 7]
+                for choice in range(MOVE_COUNT[moves]):
+                    move = MOVES_IN[moves, choice]
+                    to = self.neighbor[cell, move]
+                    if not entered[to] >> move & 1:
+                        entered[to] |= 1 << move
+                        arrival[to] = min(arrival[to], turn)
+                        queue[tail] = 8 * np.int64(to) + move
+                        tail += 1
+            head = wave_end

@@ -1,0 +1,145 @@
+"""Maze files: reading them, and saying what is wrong with a bad one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pacman import limits
+from pacman.core import files
+from pacman.core.moves import DX, DY
+from pacman.errors import InputError
+
+Point = tuple[int, int]  # (x, y) from (0, 0) at the bottom left
+SYMBOLS = "%.oPG1234= "
+_CASE = str.maketrans("pgO\xa0", "PGo ")
+_STEPS = list(zip(DX[:4].tolist(), DY[:4].tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A valid maze as text. Make one with `load_layout` or `parse_layout`."""
+
+    rows: tuple[str, ...]  # from the top
+    name: str = field(default="maze", compare=False)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def description(self) -> str:
+        counts = {
+            "ghost": len(self.find("G1234")),
+            "dot": len(self.find(".")),
+            "capsule": len(self.find("o")),
+        }
+        parts = [f"{count} {name}{'s' * (count != 1)}" for name, count in counts.items()]
+        return ", ".join([f"{self.width}x{self.height}", *parts])
+
+    def at(self, x: int, y: int) -> str:
+        """The symbol there. Everything outside is wall."""
+        return self.rows[-1 - y][x] if 0 <= x < self.width and 0 <= y < self.height else "%"
+
+    def find(self, symbols: str) -> list[Point]:
+        """Where these symbols stand: left to right, then bottom to top."""
+        return sorted(
+            (x, y)
+            for y, row in enumerate(reversed(self.rows))
+            for x, symbol in enumerate(row)
+            if symbol in symbols
+        )
+
+    @property
+    def ghost_starts(self) -> list[Point]:
+        return sorted(self.find("G1234"), key=lambda point: self.at(*point).replace("G", "1"))
+
+    def neighbors(self, x: int, y: int) -> Iterator[Point]:
+        """Where each of the four moves leads; the cell itself where a move is blocked."""
+        for dx, dy in _STEPS:
+            inside = x + dx, y + dy
+            wrapped = inside[0] % self.width, inside[1] % self.height
+            if wrapped != inside:
+                yield wrapped if self.at(x, y) == self.at(*wrapped) == "=" else (x, y)
+            else:
+                yield (x, y) if self.at(*inside) == "%" else inside
+
+    def reachable(self) -> set[Point]:
+        """The cells that Pacman can walk to."""
+        frontier = self.find("P")
+        seen = set(frontier)
+        while frontier:
+            fresh = set(self.neighbors(*frontier.pop())) - seen
+            seen |= fresh
+            frontier += fresh
+        return seen
+
+
+def load_layout(name: files.PathLike | Layout) -> Layout:
+    """A bundled maze by its name, or a maze file."""
+    if isinstance(name, Layout):
+        return name
+    path = files.locate("maze", name, "layouts", ".lay")
+    text = files.read_text(path, limits.MAZE_FILE_BYTES)
+    return Layout(parse_layout(text, str(path)).rows, path.stem)
+
+
+def parse_layout(text: str, source: str = "maze") -> Layout:
+    lines = files.numbered_rows(text.translate(_CASE))
+    if not lines:
+        raise InputError(f"{source}: the maze is empty")
+    width = len(lines[0][1].strip())
+    rows, indents = [], []
+
+    def refuse(line: int, column: int, cause: str) -> InputError:
+        return InputError(f"{source}, line {line}, column {column}: {cause}")
+
+    for number, line in lines:
+        row, indent = line.strip(), len(line) - len(line.lstrip())
+        for column, symbol in enumerate(row, indent + 1):
+            if symbol not in SYMBOLS:
+                legend = "a maze holds only % . o P G 1-4 = and spaces, and no text"
+                raise refuse(number, column, f"unknown character {symbol!r}: {legend}")
+        if max(width, len(rows) + 1) > limits.MAZE_SIDE:
+            cause = f"the maze is over the limit of {limits.MAZE_SIDE} by {limits.MAZE_SIDE} cells"
+            raise refuse(number, min(width, limits.MAZE_SIDE + 1), cause)
+        if row and len(row) < width and indents and len(line) == indents[0] + width:
+            # Spaces that make the row exactly fit are gaps in the border, not padding.
+            if indent >= indents[0] and "\t" not in line[indents[0] :]:
+                row, indent = line[indents[0] :], indents[0]
+        if len(row) < width or row[width:].strip("%"):
+            cause = f"uneven row: it has {len(row)} cells, but the first row has {width}"
+            raise refuse(number, indent + min(len(row), width) + 1, cause)
+        rows.append("".join(symbol if symbol in SYMBOLS else " " for symbol in row[:width]))
+        indents.append(indent)
+
+    layout = Layout(tuple(rows))
+    if fault := next(_faults(layout), None):
+        (x, y), cause = fault
+        raise refuse(lines[-1 - y][0], indents[-1 - y] + x + 1, cause)
+    return layout
+
+
+def _faults(layout: Layout) -> Iterator[tuple[Point, str]]:
+    top_left = 0, layout.height - 1
+    pacmen = sorted(layout.find("P"), key=lambda point: (-point[1], point[0]))
+    if not pacmen:
+        yield top_left, "the maze has no Pacman (P)"
+    for point in pacmen[1:]:
+        yield point, "a second Pacman: a maze has exactly one"
+    if not layout.find("."):
+        yield top_left, "the maze has no dots (.), so it can't be won"
+    for point in layout.ghost_starts[limits.GHOSTS :]:
+        yield point, f"the maze is over the limit of {limits.GHOSTS} ghosts"
+    right, top = layout.width - 1, layout.height - 1
+    for x, y in layout.find("="):
+        across = x in (0, right) and right > 0 and layout.at(right - x, y) == "="
+        along = y in (0, top) and top > 0 and layout.at(x, top - y) == "="
+        if not (across or along):
+            yield (x, y), "unpaired '=': it must be on the border, with a partner opposite"
+    for point in sorted(set(layout.find(".")) - layout.reachable()):
+        yield point, "Pacman can't reach this dot"

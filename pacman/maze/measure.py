@@ -1,0 +1,39 @@
+"""Maze distances to the things on a board."""
+
+import numpy as np
+
+from pacman.jit import inlined
+from pacman.maze.board import Board
+from pacman.maze.geometry import CAPSULE, DOT, FAR, LANES
+
+
+@inlined
+def to_dot(board: Board, cell: int) -> int:
+    """The distance from `cell` to the nearest dot, or FAR."""
+    distance, items = board.maze.distances_from(cell), board.items
+    nearest = np.int16(FAR)
+    # Fixed-size blocks of unsigned indices and no branches: this becomes a few vector operations.
+    for block in range(0, board.maze.dot_count, LANES):
+        for lane in range(LANES):
+            i = np.uint64(block + lane)
+            nearest = min(nearest, max(distance[i], np.int16(FAR * (items[i] != DOT))))
+    return int(nearest)
+
+
+@inlined
+def to_capsule(board: Board, cell: int) -> int:
+    """The distance from `cell` to the nearest capsule, or FAR."""
+    maze, nearest = board.maze, FAR
+    distance = maze.distances_from(cell)
+    for capsule in range(maze.dot_count, maze.dot_count + maze.capsule_count):
+        nearest = min(nearest, distance[capsule] if board.items[capsule] == CAPSULE else FAR)
+    return nearest
+
+
+@inlined
+def to_ghost(board: Board, cell: int, scared: bool) -> int:
+    """The distance from `cell` to the nearest scared, or dangerous, ghost; or FAR."""
+    distance, nearest = board.maze.distances_from(cell), FAR
+    for ghost in board.ghosts:
+        nearest = min(nearest, distance[ghost.cell] if (ghost.scared > 0) == scared else FAR)
+    return nearest

@@ -1,0 +1,1 @@
+"""Files that outlive a run: saved agents, replays and high scores. Loading never runs code."""

@@ -1,0 +1,66 @@
+"""A scene that keeps the window answering while the next one is made, which may compile."""
+
+import math
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+import pygame
+from pygame import Rect
+
+from pacman.errors import InputError
+from pacman.ui import theme
+from pacman.ui.canvas import Canvas
+from pacman.ui.maze import sprites
+from pacman.ui.scene import Scene
+
+T = TypeVar("T")
+EXPLAIN_AFTER = 0.8  # seconds
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Unlike an executor's, this thread doesn't hold the program open once the window closes."""
+    future: Future[T] = Future()
+
+    def carry_out() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=carry_out, daemon=True).start()
+    return future
+
+
+class Busy(Scene):
+    def __init__(self, make: Callable[[], Scene]) -> None:
+        self._next, self._age = in_background(make), 0.0
+
+    @property
+    def animating(self) -> bool:
+        return True
+
+    def update(self, seconds: float) -> None:
+        self._age += seconds
+        if not self._next.done():
+            return
+        try:
+            self.app.replace(self._next.result())
+        except InputError as error:
+            if len(self.app.scenes) == 1:
+                raise
+            self.app.pop()
+            self.app.notify(str(error))
+
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        x, y = area.center
+        for index in range(4):
+            ahead = canvas.px(40 * (index - self._age * 3 % 1) - 20)
+            pygame.draw.aacircle(canvas.surface, theme.DOT, (x + ahead, y), canvas.px(5))
+        mouth = 5 * round(9 * abs(math.sin(self._age * 3 * math.pi)))
+        image = sprites.pacman(canvas.px(64), 2, mouth)
+        canvas.surface.blit(image, image.get_rect(center=(x - canvas.px(60), y)))
+        if self._age > EXPLAIN_AFTER:
+            text = "Compiling. This happens once; later runs start at once."
+            canvas.text(text, (x, y + canvas.px(70)), 16, theme.MUTED, "center")

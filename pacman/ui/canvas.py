@@ -1,0 +1,187 @@
+"""A surface to draw on, with text, cards and widgets that scale with it."""
+
+import importlib.util
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+import pygame
+from pygame import Rect, Surface
+
+from pacman.ui import theme
+from pacman.ui.theme import Color
+
+Point = tuple[float, float]
+
+
+@cache
+def font(pixels: int, bold: bool) -> pygame.font.Font:
+    """DejaVu Sans, which has Greek and arrows, and comes with Matplotlib."""
+    pygame.font.init()
+    matplotlib = importlib.util.find_spec("matplotlib")
+    assert matplotlib and matplotlib.origin
+    folder = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf"
+    return pygame.font.Font(folder / f"DejaVuSans{'-Bold' * bold}.ttf", pixels)
+
+
+@lru_cache(4096)
+def lettering(
+    text: str, pixels: int, color: Color, bold: bool = False, width: int = 8000
+) -> Surface:
+    """Text that is too wide is first set smaller, then cut short."""
+    text = "".join(letter for letter in text[:400] if letter.isprintable())
+    smallest = max(min(pixels, 10), round(pixels * 0.7))
+    while pixels > smallest and font(pixels, bold).size(text)[0] > width:
+        pixels -= 1
+    while len(text) > 1 and font(pixels, bold).size(text)[0] > width:
+        text = text[:-2] + "…"
+    return font(pixels, bold).render(text or " ", True, color)
+
+
+def new_surface(size: tuple[int, int], color: Color = theme.BACKGROUND) -> Surface:
+    surface = Surface(size, 0, 32)
+    surface.fill(color)
+    return surface
+
+
+@lru_cache(512)
+def rounded(size: tuple[int, int], radius: int, color: Color) -> Surface:
+    """A rectangle with anti-aliased corners."""
+    width, height = size
+    radius = max(0, min(radius, (min(size) - 1) // 2))
+    surface = Surface(size, pygame.SRCALPHA)
+    surface.fill((*color, 0))
+    for x in (radius, width - 1 - radius):
+        for y in (radius, height - 1 - radius):
+            pygame.draw.aacircle(surface, color, (x, y), radius)
+    surface.fill(color, (radius, 0, width - 2 * radius, height))
+    surface.fill(color, (0, radius, width, height - 2 * radius))
+    return surface
+
+
+@dataclass(frozen=True)
+class Hotspot:
+    """A place that answers the mouse. One that `drags` hears every motion until the release."""
+
+    area: Rect
+    action: Callable[[Point], object]
+    drags: bool = False
+
+
+class Canvas:
+    """Sizes are given in units, of which a 1280x720 surface has one to the pixel."""
+
+    def __init__(
+        self, surface: Surface, unit: float | None = None, mouse: Point = (-1, -1)
+    ) -> None:
+        self.surface, self.mouse = surface, mouse
+        self.area = surface.get_rect()
+        self.unit = unit or max(0.8, min(self.area.w / 1280, self.area.h / 720))
+        self.hotspots: list[Hotspot] = []
+
+    def px(self, units: float) -> int:
+        return round(units * self.unit)
+
+    def text(
+        self,
+        text: str,
+        at: Point,
+        size: float = 15,
+        color: Color = theme.TEXT,
+        anchor: str = "midleft",
+        bold: bool = False,
+        width: float = 8000,
+    ) -> Rect:
+        image = lettering(text, self.px(size), color, bold, int(width))
+        return self.surface.blit(image, image.get_rect(**{anchor: (round(at[0]), round(at[1]))}))
+
+    def paragraph(
+        self, text: str, area: Rect, size: float = 15, color: Color = theme.MUTED
+    ) -> Rect:
+        image = font(self.px(size), False).render(text.replace("\0", ""), True, color, None, area.w)
+        return self.surface.blit(image, area, ((0, 0), area.size))
+
+    def card(self, area: Rect, color: Color = theme.CARD, radius: float = 10) -> None:
+        if area.w * area.h < 40_000:
+            self.surface.blit(
+                rounded((max(area.w, 1), max(area.h, 1)), self.px(radius), color), area
+            )
+            return
+        # Blending a large surface is slow, so only the corners are blended.
+        r = self.px(radius)
+        corner = rounded((2 * r + 1, 2 * r + 1), r, color)
+        for anchor in ("topleft", "topright", "bottomleft", "bottomright"):
+            self.surface.blit(corner, corner.get_rect(**{anchor: getattr(area, anchor)}))
+        self.surface.fill(color, area.inflate(-2 * r, 0))
+        self.surface.fill(color, area.inflate(0, -2 * r))
+
+    def dim(self, area: Rect) -> None:
+        self.surface.fill((70, 70, 80), area, pygame.BLEND_RGB_MULT)
+
+    def button(
+        self, area: Rect, label: str, action: Callable[[], object], on: bool = False
+    ) -> None:
+        hovered = area.collidepoint(self.mouse)
+        resting = theme.mix(theme.RAISED, theme.WHITE, 0.12 * hovered)
+        self.card(area, theme.YELLOW if on else resting, 7)
+        color = theme.BACKGROUND if on else theme.TEXT
+        self.text(label, area.center, 14, color, "center", on, area.w - self.px(8))
+        self.hotspots.append(Hotspot(area, lambda _: action()))
+
+    def slider(self, area: Rect, share: float, action: Callable[[float], object]) -> None:
+        """`share` and what `action` receives run from 0 to 1."""
+        track = Rect(area.x, 0, area.w, self.px(5))
+        track.centery, knob = area.centery, area.x + round(area.w * min(max(share, 0), 1))
+        self.card(track, theme.RAISED, 2)
+        self.surface.fill(theme.YELLOW, (track.x, track.y, knob - track.x, track.h))
+        pygame.draw.aacircle(self.surface, theme.TEXT, (knob, track.centery), self.px(7))
+
+        def drag(at: Point) -> None:
+            action(min(max((at[0] - area.x) / area.w, 0.0), 1.0))
+
+        self.hotspots.append(Hotspot(area.inflate(self.px(16), 0), drag, drags=True))
+
+    def columns(self, area: Rect, count: int, gap: float = 6) -> list[Rect]:
+        pitch = (area.w + self.px(gap)) / count
+        width = math.floor(pitch) - self.px(gap)
+        return [Rect(area.x + round(i * pitch), area.y, width, area.h) for i in range(count)]
+
+    def cut(self, area: Rect, side: str, units: float, gap: float = 0) -> Rect:
+        """Take a strip off one side of `area`, which shrinks in place."""
+        strip, size = area.copy(), self.px(units)
+        taken = size + self.px(gap)
+        if side in ("top", "bottom"):
+            strip.h = size
+            setattr(strip, side, getattr(area, side))
+            area.y += taken * (side == "top")
+            area.h = max(0, area.h - taken)
+        else:
+            strip.w = size
+            setattr(strip, side, getattr(area, side))
+            area.x += taken * (side == "left")
+            area.w = max(0, area.w - taken)
+        return strip
+
+    def inset(self, area: Rect, units: float) -> Rect:
+        return area.inflate(-2 * self.px(units), -2 * self.px(units))
+
+
+class Layer:
+    """A part of the screen that is drawn again only when its key changes."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self._surface = new_surface((0, 0))
+
+    def draw(
+        self, canvas: Canvas, area: Rect, key: object, paint: Callable[[Canvas], object]
+    ) -> None:
+        if (key := (key, area.size, canvas.unit)) != self._key:
+            if self._surface.get_size() != area.size:
+                self._surface = new_surface(area.size)
+            self._key = key
+            self._surface.fill(theme.BACKGROUND)
+            paint(Canvas(self._surface, canvas.unit))
+        canvas.surface.blit(self._surface, area)

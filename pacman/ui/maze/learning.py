@@ -1,0 +1,144 @@
+"""Training as it happens, and then the policy as it stood after 0, 1, 10, 100... episodes."""
+
+import copy
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import pygame
+from pygame import Rect
+
+from pacman.errors import DivergenceError
+from pacman.learning.results import Results
+from pacman.learning.run import Run
+from pacman.learning.table import TableFull
+from pacman.ui import charts, theme
+from pacman.ui.canvas import Canvas, Layer
+from pacman.ui.maze.screen import PANEL_WIDTH
+from pacman.ui.maze.watch import WatchScene
+from pacman.ui.scene import Key
+
+LONGEST_SHOWING = 250  # turns of an early policy, which may never finish its game
+
+
+class LearningScene(WatchScene):
+    """The learner trains unseen, a batch each frame. A twin of it plays the snapshots."""
+
+    def __init__(self, learner: Run, episodes: int, trained: Callable[[], object]) -> None:
+        self.learner, self._trained = learner, trained
+        self.end = learner.episodes + episodes
+        self.snapshots: dict[int, dict[str, Any]] = {}
+        self._take_snapshot()
+        super().__init__(
+            Run(type(learner.agent), learner.world.twin(), learner.seed, **learner.settings)
+        )
+        self.loop.advance(0)  # so that the loop is compiled before the window has to wait for it
+        self._batches: Iterator[Results] | None = learner.training_batches(episodes)
+        self._panel = Layer()
+        self.screen.explaining = False
+        self.show(learner.episodes)
+
+    def _take_snapshot(self) -> None:
+        self.snapshots[self.learner.episodes] = copy.deepcopy(self.learner.agent.export())
+
+    def show(self, episodes: int) -> None:
+        self.run.agent.restore(copy.deepcopy(self.snapshots[episodes]))
+        self.run.agent.episodes = episodes
+        self.played = self.won = 0
+        self.start(0)
+
+    def shift(self, steps: int) -> None:
+        stages = list(self.snapshots)
+        self.show(stages[min(max(stages.index(self.run.episodes) + steps, 0), len(stages) - 1)])
+
+    @property
+    def keys(self) -> list[Key]:
+        if self._batches:
+            return [Key("Enter", "stop training", {pygame.K_RETURN: self._finish_training})]
+        stages = {
+            pygame.K_LEFTBRACKET: lambda: self.shift(-1),
+            pygame.K_RIGHTBRACKET: lambda: self.shift(1),
+        }
+        return [Key("[ ]", "earlier, later policy", {**stages}), *super().keys]
+
+    @property
+    def animating(self) -> bool:
+        return bool(self._batches) or super().animating
+
+    def update(self, seconds: float) -> None:
+        if not self._batches:
+            super().update(seconds)
+            return
+        try:
+            batch = next(self._batches)
+        except StopIteration:
+            self._finish_training()
+        except TableFull as full:
+            self._finish_training()
+            self.app.notify(str(full))
+        except DivergenceError:
+            self._batches = None  # there is nothing worth keeping
+            raise
+        else:
+            if batch.games and str(self.learner.episodes).rstrip("0") == "1":
+                self._take_snapshot()
+
+    def _finish_training(self) -> None:
+        if self._batches:
+            self._batches = None
+            self._take_snapshot()
+            self._trained()
+
+    def leave(self) -> None:
+        self._finish_training()
+
+    def next_turn(self) -> None:
+        is_final = self.run.episodes == max(self.snapshots)
+        has_had_its_turn = not self.loop.playing or self.stage.after.moves >= LONGEST_SHOWING
+        if has_had_its_turn and not is_final and not self.by_hand:
+            self.shift(1)
+            self.screen.explaining |= self.run.episodes == max(self.snapshots)
+        else:
+            super().next_turn()
+
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        area = area.copy()
+        row = canvas.cut(area, "bottom", 30, 8)
+        canvas.text("Policy after", canvas.cut(row, "left", 100).midleft, 15, theme.MUTED)
+        for episodes, box in zip(
+            self.snapshots, canvas.columns(row, max(6, len(self.snapshots))), strict=False
+        ):
+            show = (lambda: None) if self._batches else partial(self.show, episodes)
+            canvas.button(
+                box, f"{episodes:,}", show, not self._batches and episodes == self.run.episodes
+            )
+        if not self.screen.explaining:
+            panel = canvas.cut(area, "right", PANEL_WIDTH, 10)
+            key = self.learner.episodes, self.run.episodes, bool(self._batches)
+            self._panel.draw(canvas, panel, key, self._draw_curves)
+        super().draw(canvas, area)
+        if self._batches:
+            self.screen.banner(
+                canvas, "TRAINING", f"{self.learner.episodes:,} of {self.end:,} episodes"
+            )
+
+    def _draw_curves(self, canvas: Canvas) -> None:
+        canvas.card(canvas.area)
+        area, curve = canvas.inset(canvas.area, 14), self.learner.curve
+        marker = None if self._batches else self.run.episodes
+        weights = (self.learner if self._batches else self.run).weights
+        height = area.h / canvas.unit * (0.2 if weights else 0.48)
+        wins = [(point.episodes, point.win_rate) for point in curve]
+        scores = [(point.episodes, point.mean_score) for point in curve]
+        chart = partial(charts.line_chart, canvas, last_x=self.end, marker=marker)
+        chart(
+            canvas.cut(area, "top", height, 6),
+            "win rate while exploring",
+            wins,
+            theme.YELLOW,
+            percent=True,
+        )
+        chart(canvas.cut(area, "top", height, 6), "score while exploring", scores, theme.CYAN)
+        if weights:
+            largest = max(map(abs, [*weights.values(), *self.learner.weights.values()]))
+            charts.weight_bars(canvas, area, weights, largest)

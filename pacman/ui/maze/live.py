@@ -1,0 +1,56 @@
+"""The base of the scenes that drive the episode loop, and record as they go."""
+
+from dataclasses import replace
+
+import pygame
+
+from pacman.learning.run import Run
+from pacman.storage.replays import Replay
+from pacman.ui.maze.replay import ReplayScene
+from pacman.ui.maze.steering import Steering
+from pacman.ui.maze.timed import TimedScene
+from pacman.ui.scene import Key
+
+
+class LiveScene(TimedScene):
+    def __init__(self, run: Run, game: int = 0) -> None:
+        super().__init__(run.world.new_state())
+        self.run, self.loop = run, run.loop()
+        self.steering = Steering()
+        self.by_hand = False
+        self.start(game)
+
+    def start(self, game: int) -> None:
+        self.game = self.loop.episode = game
+        self.loop.begin()
+        self.replay = Replay.begin(self.run)
+        self.stage.show(self.loop.state.copy())
+        self._think()
+
+    def _think(self) -> None:
+        playing = self.loop.playing
+        self.screen.chosen = self.loop.next_move() if playing else None
+        self.screen.explanation = self.loop.explain() if playing else None
+
+    def next_turn(self) -> None:
+        if self.by_hand:
+            self.loop.choice = self.steering.move(self.loop.state)
+        self.loop.advance()
+        self.replay.add(self.loop.state.last_turn, self.screen.explanation)
+        self.show_turn(self.loop.state.copy())
+        self._think()
+
+    def handle(self, event: pygame.Event) -> None:
+        self.steering.handle(event)
+
+    @property
+    def rewind_key(self) -> Key:
+        return Key("B", "look back", {pygame.K_b: self.rewind})
+
+    def rewind(self) -> None:
+        """Open this game so far as a replay, just before its last turn."""
+        self.paused = True
+        self.steering.release()
+        scene = ReplayScene(replace(self.replay))
+        scene.seek(len(self.replay.turns) - 1)
+        self.app.push(scene)

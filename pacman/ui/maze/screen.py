@@ -1,0 +1,98 @@
+"""What every maze scene shows: a heading, the maze, and perhaps the explanation."""
+
+from pygame import Rect
+
+from pacman.core.moves import EAST
+from pacman.learning.agent import Explanation
+from pacman.maze.state import State
+from pacman.ui import theme
+from pacman.ui.canvas import Canvas, Layer, lettering
+from pacman.ui.maze import explanation as why
+from pacman.ui.maze import sprites
+from pacman.ui.maze.stage import Stage
+from pacman.ui.maze.view import MazeView
+from pacman.ui.theme import Color
+
+PANEL_WIDTH = 440
+LARGEST_CELL = 84
+
+
+class MazeScreen:
+    def __init__(self, state: State) -> None:
+        self.stage, self.view = Stage(state), MazeView(state.maze)
+        self.explanation: Explanation | None = None
+        self.chosen: int | None = None
+        self.explaining = False
+        self._panel = Layer()
+
+    def draw(self, canvas: Canvas, area: Rect, facts: dict[str, str], caption: str = "") -> None:
+        area = area.copy()
+        if self.explaining:
+            self._draw_panel(canvas, canvas.cut(area, "right", PANEL_WIDTH, 10))
+        head = canvas.cut(area, "top", 44, 4)
+        foot = canvas.cut(area, "bottom", 20, 2) if caption else None
+        self.view.fit(area, canvas.px(LARGEST_CELL))
+        self.view.draw(canvas, self.stage)
+        # The heading and the caption hug the maze, wherever its shape has left it.
+        head.bottom = self.view.area.top - canvas.px(4)
+        head.inflate_ip(
+            min(0, max(self.view.area.w - self.view.cell // 2, canvas.px(480)) - head.w), 0
+        )
+        self._draw_heading(canvas, head, facts)
+        if foot:
+            foot.top = self.view.area.bottom + canvas.px(2)
+            canvas.text(caption, foot.center, 14, theme.MUTED, "center", width=foot.w)
+        stage = self.stage
+        if self.explaining and self.explanation and stage.finale == 1:
+            state = stage.after
+            place = (
+                state.position(state.pacman)
+                if stage.settled
+                else stage.pacman_place(stage.progress)
+            )
+            why.draw_move_values(
+                canvas,
+                area,
+                self.view.point(place),
+                self.view.figure,
+                self.explanation,
+                self.chosen,
+            )
+
+    def _draw_panel(self, canvas: Canvas, area: Rect) -> None:
+        state = self.stage.after
+        if state.terminal:
+            otherwise = "The maze is cleared." if state.won else "Caught. Step back to see why."
+        else:
+            otherwise = "There are no values to show for this position."
+        key = self.explanation, self.chosen, otherwise
+        self._panel.draw(canvas, area, key, lambda layer: why.draw_panel(layer, *key))
+
+    def _draw_heading(self, canvas: Canvas, area: Rect, facts: dict[str, str]) -> None:
+        state = self.stage.after if self.stage.progress > 0.6 else self.stage.before
+        lives = state.lives if self.stage.settled else self.stage.before.lives
+        facts = {"SCORE": theme.number(state.score, 0)} | facts
+        *boxes, last = canvas.columns(area, len(facts) + 1)
+        for (label, value), box in zip(facts.items(), boxes, strict=True):
+            canvas.text(label, box.topleft, 12, theme.MUTED, "topleft", True, box.w)
+            canvas.text(value, box.bottomleft, 22, theme.TEXT, "bottomleft", True, box.w)
+        canvas.text("LIVES", last.topright, 12, theme.MUTED, "topright", True)
+        icon = sprites.pacman(canvas.px(20), EAST, 35)
+        if lives > 3:
+            canvas.text(str(lives), last.bottomright, 22, theme.YELLOW, "bottomright", True)
+        for index in range(lives if lives <= 3 else 0):
+            corner = last.right - index * canvas.px(24), last.bottom - canvas.px(3)
+            canvas.surface.blit(icon, icon.get_rect(bottomright=corner))
+
+    def banner(self, canvas: Canvas, title: str, detail: str, color: Color = theme.YELLOW) -> None:
+        """A message over the half of the maze that Pacman isn't in."""
+        big = lettering(title, canvas.px(28), color, True)
+        small = lettering(detail, canvas.px(14), theme.MUTED)
+        box = Rect(0, 0, max(big.get_width(), small.get_width()) + canvas.px(44), canvas.px(80))
+        maze, state = self.view.area, self.stage.after
+        is_low = self.view.point(state.position(state.pacman))[1] >= maze.centery
+        box.center = maze.centerx, round(maze.y + maze.h * (0.3 if is_low else 0.7))
+        canvas.card(box.inflate(2, 2), theme.RAISED, 13)
+        canvas.card(box, theme.CARD, 12)
+        canvas.surface.blit(big, big.get_rect(center=(box.centerx, box.y + canvas.px(30))))
+        canvas.surface.blit(small, small.get_rect(center=(box.centerx, box.y + canvas.px(60))))

@@ -1,0 +1,168 @@
+"""Draws a stage: walls, dots, Pacman and ghosts, fitted into any area."""
+
+import math
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface
+
+from pacman.core.moves import NORTH, STOP
+from pacman.maze.board import CLEARED, DIED
+from pacman.maze.geometry import DOT, Maze
+from pacman.maze.state import State
+from pacman.ui import theme
+from pacman.ui.canvas import Canvas, lettering
+from pacman.ui.maze import sprites
+from pacman.ui.maze.stage import POPUP_SECONDS, Place, Stage
+from pacman.ui.maze.walls import draw_walls
+from pacman.ui.theme import Color
+
+FIGURE = 1.2  # in cells: the walls are thin, so the corridors are wider than a cell
+SMALLEST_FIGURE = 11  # pixels, so that everyone can be found in a huge maze
+RECOVERY_TURNS = 10  # a ghost flashes for its last scared turns
+
+
+class MazeView:
+    def __init__(self, maze: Maze) -> None:
+        self.maze = maze
+        self.cell = 0
+        self.area = Rect()
+        self._walls: dict[Color, Surface] = {}
+        self._floor: tuple[Color, Surface] | None = None  # the walls with the dots on them
+        self._dots = np.zeros(maze.dot_count, bool)
+
+    def fit(self, area: Rect, largest_cell: int = 1000) -> None:
+        cell = max(1, min(area.w // self.maze.width, area.h // self.maze.height, largest_cell))
+        if cell != self.cell:
+            self.cell, self._walls, self._floor = cell, {}, None
+        self.area = Rect(0, 0, cell * self.maze.width, cell * self.maze.height)
+        self.area.center = area.center
+
+    def point(self, place: Place) -> tuple[int, int]:
+        """The pixel at the centre of a place."""
+        x, y = (
+            self.area.x + (place[0] + 0.5) * self.cell,
+            self.area.bottom - (place[1] + 0.5) * self.cell,
+        )
+        return round(x), round(y)
+
+    def draw(self, canvas: Canvas, stage: Stage) -> None:
+        surface, after = canvas.surface, stage.after
+        ending = 0 < stage.finale < 1
+        items = self._shown_items(stage)
+        level = after.level if stage.settled else stage.before.level
+        color = theme.WALLS[(level - 1) % len(theme.WALLS)]
+        if ending and after.event == CLEARED and stage.finale * 3 % 1 < 0.5:
+            surface.blit(self._wall_layer(theme.WHITE), self.area)
+        else:
+            surface.blit(self._floor_layer(color, items), self.area)
+        self._draw_capsules(surface, items, stage.time)
+        margin = max(0, SMALLEST_FIGURE - self.cell)
+        surface.set_clip(self.area.inflate(margin, margin))
+        self._draw_pacman(surface, stage)
+        if not ending or stage.finale < 0.15:
+            for index in range(len(after.ghosts)):
+                self._draw_ghost(surface, stage, index)
+        surface.set_clip(None)
+        for popup in stage.popups:
+            age = (stage.time - popup.born) / POPUP_SECONDS
+            tint = theme.RED if popup.text.startswith("−") else theme.GREEN
+            image = lettering(
+                popup.text, max(canvas.px(15), round(self.cell * 0.55)), tint, True
+            ).copy()
+            image.set_alpha(round(255 * min(1, 3 * (1 - age))))
+            x, y = self.point((popup.place[0], popup.place[1] + 0.9 + 0.7 * age))
+            surface.blit(image, image.get_rect(center=(x, y)).clamp(self.area))
+
+    def _shown_items(self, stage: Stage) -> np.typing.NDArray[np.uint8]:
+        if stage.settled:
+            return stage.after.items
+        items = stage.before.items.copy()
+        if stage.progress > 0.6:  # it is in his mouth by now
+            items[stage.before.next_cell(stage.after.move)] = 0
+        return items
+
+    def _wall_layer(self, color: Color) -> Surface:
+        if color not in self._walls:
+            self._walls[color] = draw_walls(self.maze.layout, self.cell, color)
+        return self._walls[color]
+
+    def _floor_layer(self, color: Color, items: np.typing.NDArray[np.uint8]) -> Surface:
+        """Only the dots that have come or gone since the last frame are drawn."""
+        maze, walls = self.maze, self._wall_layer(color)
+        if self._floor is None or self._floor[0] != color:
+            self._floor, self._dots = (color, walls.copy()), np.zeros(maze.dot_count, bool)
+        floor, dots = self._floor[1], items[: maze.dot_count] == DOT
+        image = sprites.disc(max(1.5, self.cell * 0.2), self.cell, theme.DOT)
+        for cell in np.flatnonzero(dots != self._dots).tolist():
+            corner = int(maze.x[cell]) * self.cell, int(maze.height - 1 - maze.y[cell]) * self.cell
+            if dots[cell]:
+                floor.blit(image, corner)
+            else:
+                floor.fill(theme.BACKGROUND, (corner, (self.cell, self.cell)))
+        self._dots = dots
+        return floor
+
+    def _draw_capsules(
+        self, surface: Surface, items: np.typing.NDArray[np.uint8], time: float
+    ) -> None:
+        maze, size = self.maze, max(round(self.cell * 1.3), SMALLEST_FIGURE)
+        pulse = round(4 * math.sin(time * 5)) / 4
+        image = sprites.disc(size * (0.42 + 0.06 * pulse), size, theme.DOT, 0.35 + 0.1 * pulse)
+        for cell in maze.dot_count + np.flatnonzero(items[maze.dot_count :]):
+            surface.blit(image, image.get_rect(center=self.point((maze.x[cell], maze.y[cell]))))
+
+    @property
+    def figure(self) -> int:
+        return max(SMALLEST_FIGURE, round(self.cell * FIGURE))
+
+    def _draw_pacman(self, surface: Surface, stage: Stage) -> None:
+        after = stage.after
+        heading = after.heading if stage.settled else after.move
+        heading = stage.before.heading if heading == STOP and not stage.settled else heading
+        mouth = 35
+        if after.event == DIED and 0 < stage.finale < 1:
+            heading, mouth = NORTH, min(180, 5 * round(4 + 44 * stage.finale))
+            self._draw_sparks(surface, stage)
+        elif after.terminal and after.died and stage.idle and stage.before is not after:
+            return
+        elif stage.progress < 1 and after.move != STOP:
+            mouth = 5 * round(4.5 + 4.5 * math.cos(2 * math.pi * (stage.progress - 0.1)))
+        place = (
+            after.position(after.pacman) if stage.settled else stage.pacman_place(stage.progress)
+        )
+        self._draw_figure(surface, sprites.pacman(self.figure, heading, mouth), place)
+
+    def _draw_sparks(self, surface: Surface, stage: Stage) -> None:
+        if (burst := (stage.finale - 0.7) / 0.3) > 0:
+            centre = pygame.Vector2(self.point(stage.pacman_place(1.0)))
+            for angle in range(0, 360, 45):
+                spark = centre + pygame.Vector2(self.figure * (0.15 + 0.5 * burst), 0).rotate(angle)
+                pygame.draw.aacircle(
+                    surface, theme.YELLOW, spark, max(1, self.figure * 0.07 * (1 - burst))
+                )
+
+    def _draw_ghost(self, surface: Surface, stage: Stage, index: int) -> None:
+        state: State = stage.after if stage.settled else stage.before
+        ghost, new = state.ghosts[index], stage.after.ghosts[index]
+        moving = not stage.settled and index < stage.after.ghosts_moved
+        heading = new.move if moving else ghost.heading
+        phase = int(stage.time * 14) % sprites.SKIRT_PHASES
+        if new.eaten and not stage.settled and stage.progress > 0.5:
+            image = sprites.ghost(self.figure, None, heading, 0)
+        elif not ghost.scared:
+            image = sprites.ghost(self.figure, theme.GHOSTS[index % 4], heading, phase)
+        elif ghost.scared <= RECOVERY_TURNS and ghost.scared % 4 in (1, 2):
+            image = sprites.ghost(self.figure, theme.TEXT, STOP, phase, theme.RED)
+        else:
+            image = sprites.ghost(self.figure, theme.SCARED, STOP, phase, theme.DOT)
+        self._draw_figure(surface, image, stage.ghost_place(index))
+
+    def _draw_figure(self, surface: Surface, image: Surface, place: Place) -> None:
+        """A figure in a wrap-around passage shows on both sides."""
+        width, height = self.maze.width, self.maze.height
+        x, y = place
+        wrapped_x = x + width * ((x < 0) * 1 - (x > width - 1) * 1)
+        wrapped_y = y + height * ((y < 0) * 1 - (y > height - 1) * 1)
+        for at in {place, (wrapped_x, wrapped_y)}:
+            surface.blit(image, image.get_rect(center=self.point(at)))

@@ -1,0 +1,122 @@
+"""An agent playing its evaluation games, with its reasons beside it."""
+
+import time
+
+import pygame
+from pygame import Rect
+
+from pacman.learning.run import Run
+from pacman.ui.canvas import Canvas
+from pacman.ui.maze.live import LiveScene
+from pacman.ui.maze.timed import FRAME_BUDGET
+from pacman.ui.scene import Key, speed_key
+
+
+class WatchScene(LiveScene):
+    searching: bool  # for a game that the agent loses
+
+    def __init__(self, run: Run, game: int = 0) -> None:
+        super().__init__(run, game)
+        self.screen.explaining = self.screen.explanation is not None
+        self.played = self.won = 0
+
+    @property
+    def keys(self) -> list[Key]:
+        return [
+            self.pause_key,
+            Key(".", "step", {pygame.K_PERIOD: self.step}, repeats=True),
+            speed_key(self.change_speed),
+            Key("N", "next game", {pygame.K_n: self.next_game}),
+            Key(
+                "T", "hand back" if self.by_hand else "take over", {pygame.K_t: self.toggle_control}
+            ),
+            self.rewind_key,
+            Key("L", "find a loss", {pygame.K_l: self.find_loss}),
+            Key("E", "explanation", {pygame.K_e: self.toggle_explanation}),
+        ]
+
+    @property
+    def running(self) -> bool:
+        # Having taken over, the player gets time to find the keys.
+        return not self.paused and not (self.by_hand and self._waiting)
+
+    @property
+    def animating(self) -> bool:
+        return self.searching or super().animating
+
+    def start(self, game: int) -> None:
+        super().start(game)
+        self._waiting, self.searching = True, False
+
+    def handle(self, event: pygame.Event) -> None:
+        super().handle(event)
+        if self.by_hand and self._waiting and self.steering.wants_to_move:
+            self._waiting = self.paused = False
+
+    def toggle_control(self) -> None:
+        self.by_hand, self._waiting, self.speed = not self.by_hand, True, 1.0
+        self.steering.release()
+
+    def step(self) -> None:
+        if not self.searching:
+            self.paused = True
+            self.next_turn()
+
+    def next_game(self) -> None:
+        self.start(self.game + 1)
+
+    def next_turn(self) -> None:
+        if not self.loop.playing:
+            self.next_game()
+            return
+        super().next_turn()
+        if not self.loop.playing:
+            self.played += 1
+            self.won += self.stage.after.won
+
+    def find_loss(self) -> None:
+        if self.searching:
+            self.next_game()
+            return
+        self.searching, self.by_hand = True, False
+        self.loop.episode = self.game + 1
+        self.loop.begin()
+
+    def _search(self) -> None:
+        """Play unseen for a moment. On a loss, show that game from its start."""
+        deadline = time.perf_counter() + FRAME_BUDGET
+        while time.perf_counter() < deadline:
+            self.loop.advance(20, self.loop.episode + 1)
+            if not self.loop.playing and not self.loop.state.won:
+                self.paused = False
+                self.start(self.loop.episode - 1)
+                self.app.notify(
+                    f"It doesn't win game {self.game + 1:,}. Press B afterwards to look back."
+                )
+                return
+
+    def update(self, seconds: float) -> None:
+        if self.searching:
+            self._search()
+        else:
+            super().update(seconds)
+
+    @property
+    def caption(self) -> str:
+        if self.by_hand:
+            return "You have control: arrows or WASD"
+        run, ghosts = self.run, self.run.world.options["ghosts"]
+        trained = f" after {run.episodes:,} episode{'s' * (run.episodes != 1)}" * run.agent.learns()
+        return f"{run.agent_name}{trained}, on {run.world.name} with {ghosts} ghosts"
+
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        facts = {
+            "GAME": f"{self.game + 1:,}",
+            "WON": f"{self.won}/{self.played}",
+            "SPEED": self.speed_text,
+        }
+        self.screen.draw(canvas, area, facts, self.caption)
+        if self.searching:
+            self.screen.banner(
+                canvas, f"Game {self.loop.episode + 1:,}", "Looking for a loss. L stops."
+            )

@@ -1,0 +1,111 @@
+"""One screen of the window, with the keys that work on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pygame
+from pygame import Rect
+
+from pacman.core.moves import EAST, NORTH, SOUTH, WEST
+from pacman.ui import theme
+from pacman.ui.canvas import Canvas, Hotspot, lettering
+
+if TYPE_CHECKING:
+    from pacman.ui.app import App
+
+DIRECTION_KEYS = {
+    pygame.K_UP: NORTH,
+    pygame.K_DOWN: SOUTH,
+    pygame.K_RIGHT: EAST,
+    pygame.K_LEFT: WEST,
+    pygame.K_w: NORTH,
+    pygame.K_s: SOUTH,
+    pygame.K_d: EAST,
+    pygame.K_a: WEST,
+}
+
+
+@dataclass(frozen=True)
+class Key:
+    label: str
+    meaning: str
+    actions: dict[int, Callable[[], object]]  # by key code; empty if the scene reads them itself
+    repeats: bool = False
+
+
+def speed_key(change: Callable[[int], None]) -> Key:
+    slower = dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), lambda: change(-1))
+    faster = dict.fromkeys((pygame.K_EQUALS, pygame.K_PLUS, pygame.K_KP_PLUS), lambda: change(1))
+    return Key("− +", "speed", {**slower, **faster})
+
+
+class Scene:
+    app: App
+
+    @property
+    def keys(self) -> list[Key]:
+        """The most useful first: the foot of the screen shows as many as fit."""
+        return []
+
+    @property
+    def animating(self) -> bool:
+        """While this is False, the window sleeps until something happens."""
+        return False
+
+    def handle(self, event: pygame.Event) -> None:
+        """An event that none of the keys took."""
+
+    def update(self, seconds: float) -> None:
+        pass
+
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        raise NotImplementedError
+
+    def leave(self) -> None:
+        """The scene is closing, or the whole window is."""
+
+
+def draw_hints(canvas: Canvas, area: Rect, keys: list[Key]) -> None:
+    """Key caps with their meanings, which can be clicked. The last key always gets a place."""
+
+    def width(key: Key) -> int:
+        parts = (lettering(text, canvas.px(13), theme.TEXT) for text in (key.label, key.meaning))
+        return sum(part.get_width() for part in parts) + canvas.px(36)
+
+    shown = list(keys)
+    while len(shown) > 1 and sum(map(width, shown)) > area.w:
+        del shown[-2]
+    x = area.centerx - (sum(map(width, shown)) - canvas.px(18)) // 2
+    for key in shown:
+        cap = _draw_cap(canvas, key.label, (x, area.centery), "midleft")
+        canvas.text(key.meaning, (cap.right + canvas.px(6), area.centery), 13, theme.MUTED)
+        if len(key.actions) == 1:
+            (action,) = key.actions.values()
+            place = Rect(x, area.y, width(key) - canvas.px(18), area.h)
+            canvas.hotspots.append(Hotspot(place, lambda _, action=action: action()))  # type: ignore[misc]
+        x += width(key)
+
+
+def draw_key_list(canvas: Canvas, keys: list[Key]) -> None:
+    canvas.dim(canvas.area)
+    card = Rect(0, 0, canvas.px(480), canvas.px(76 + 29 * len(keys)))
+    card.center = canvas.area.center
+    canvas.card(card)
+    inner = canvas.inset(card, 16)
+    canvas.text("Keys", canvas.cut(inner, "top", 32, 8).center, 20, theme.YELLOW, "center", True)
+    for key in keys:
+        row = canvas.cut(inner, "top", 29)
+        _draw_cap(canvas, key.label, canvas.cut(row, "left", 160, 14).midright, "midright")
+        canvas.text(key.meaning, row.midleft, width=row.w)
+
+
+def _draw_cap(canvas: Canvas, label: str, at: tuple[int, int], anchor: str) -> Rect:
+    image = lettering(label, canvas.px(13), theme.TEXT)
+    cap = Rect(0, 0, image.get_width() + canvas.px(12), canvas.px(22))
+    setattr(cap, anchor, at)
+    canvas.card(cap, theme.RAISED, 5)
+    canvas.surface.blit(image, image.get_rect(center=cap.center))
+    return cap

@@ -1,0 +1,58 @@
+"""Sound effects, synthesized when first played. With no sound device there is silence."""
+
+from functools import cached_property
+
+import numpy as np
+import pygame
+
+RATE = 22_050
+# Each note glides from one pitch to another: (semitones above A 440, the same, seconds).
+EFFECTS: dict[str, list[tuple[float, float, float]]] = {
+    "dot up": [(-12, -3, 0.07)],
+    "dot down": [(-3, -12, 0.07)],
+    "capsule": [(-14, 2, 0.1), (-10, 6, 0.1), (-7, 10, 0.14)],
+    "ghost": [(-5, 22, 0.24)],
+    "death": [(7 - 3 * step, 1 - 3 * step, 0.12) for step in range(7)] + [(-26, -10, 0.16)],
+    "ready": [(note, note, 0.11) for note in (-7, 0, -2, 5, 3, 7)] + [(12, 12, 0.25)],
+    "win": [(note, note, 0.1) for note in (3, 7, 10, 8, 12, 15)] + [(19, 19, 0.35)],
+}
+
+
+def synthesize(name: str) -> bytes:
+    """A triangle wave, as 16-bit mono samples."""
+    notes = []
+    for first, last, seconds in EFFECTS[name]:
+        along = np.linspace(0, 1, round(seconds * RATE))
+        cycles = np.cumsum(440 * 2 ** ((first + (last - first) * along) / 12)) / RATE
+        fade = np.minimum(1, 8 * np.minimum(along, 1 - along))  # no clicks at the ends
+        notes.append((4 * np.abs(cycles % 1 - 0.5) - 1) * fade)
+    return (np.concatenate(notes) * 5000).astype(np.int16).tobytes()
+
+
+class Sound:
+    def __init__(self) -> None:
+        self.muted = False
+        self._made: dict[str, pygame.mixer.Sound] = {}
+
+    @cached_property
+    def available(self) -> bool:
+        try:
+            pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
+        except (pygame.error, NotImplementedError):
+            return False
+        return True
+
+    def play(self, name: str) -> None:
+        if not self.muted and self.available:
+            if name not in self._made:
+                self._made[name] = pygame.mixer.Sound(buffer=synthesize(name))
+            self._made[name].play()
+
+    def toggle(self) -> None:
+        self.muted = not self.muted
+        for effect in self._made.values():
+            effect.stop()
+
+    def close(self) -> None:
+        if vars(self).get("available"):
+            pygame.mixer.quit()

@@ -1,0 +1,44 @@
+"""Each function opens the window on one scene, and returns when it is closed."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pacman.experiments.curves import Curves
+from pacman.learning.gridrun import GridRun
+from pacman.learning.run import Run
+from pacman.storage.replays import Replay
+from pacman.ui.app import App
+from pacman.ui.busy import Busy, in_background
+from pacman.ui.grid.lab import Lab
+from pacman.ui.grid.scene import GridScene
+from pacman.ui.maze.learning import LearningScene
+from pacman.ui.maze.play import PlayScene, keyboard_run
+from pacman.ui.maze.replay import ReplayScene
+from pacman.ui.maze.watch import WatchScene
+from pacman.ui.title import TitleScene
+
+
+def title() -> None:
+    app = App(TitleScene())
+    in_background(lambda: PlayScene(keyboard_run(0, {})))  # compiles while the menu is being read
+    app.run()
+
+
+def play(seed: int | None, options: dict[str, Any], keep: Callable[[Replay], None]) -> None:
+    App(Busy(lambda: PlayScene(keyboard_run(seed, options), keep))).run()
+
+
+def watch(run: Run, game: int = 0) -> None:
+    App(Busy(lambda: WatchScene(run, game))).run()
+
+
+def show_learning(run: Run, episodes: int, trained: Callable[[], object]) -> None:
+    App(Busy(lambda: LearningScene(run, episodes, trained))).run()
+
+
+def replay(recording: Replay) -> None:
+    App(Busy(lambda: ReplayScene(recording))).run()
+
+
+def grid_lab(run: GridRun, history: Curves) -> None:
+    App(Busy(lambda: GridScene(Lab(run, history)))).run()
