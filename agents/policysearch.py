@@ -20,10 +20,15 @@ class PolicySearch(LinearAgent):
     predicts_values = False
     memory = ("usual", "variance")
 
-    alpha = 0.05
-    alpha_halflife = 10_000.0
+    alpha = 0.1
+    alpha_halflife = 2000.0
     sigma: float = setting(1.0, "the size of a nudge", 1e-6, 1e6)
-    win_bonus: float = setting(5000.0, "what a win adds to an episode's return in training", 0, 1e9)
+    decay: float = setting(
+        0.0, "shrinks the weights, so that a nudge can still change a choice", 0, 1
+    )
+    win_bonus: float = setting(
+        30_000.0, "what a win adds to an episode's return in training", 0, 1e9
+    )
 
     nudge: Floats
     returned: float  # this episode's discounted rewards so far
@@ -32,11 +37,15 @@ class PolicySearch(LinearAgent):
 
     @classmethod
     def defaults(cls, world: Any) -> dict[str, Any]:
-        return {"win_bonus": 0.0} if world.kind == "grid" else {"gamma": 1.0}
+        if world.kind == "grid":
+            return {"alpha": 0.02, "alpha_halflife": 0.0, "decay": 0.01, "win_bonus": 0.0}
+        return {"gamma": 1.0}
 
     @classmethod
     def default_episodes(cls, world: World) -> int:
-        return max(20, min(60_000, 8_000_000 // world.size))
+        if world.kind == "grid":
+            return max(20, min(150_000, 30_000_000 // world.size**2))
+        return max(20, min(50_000, 12_000_000 // world.size))
 
     def setup(self, world: Any) -> None:
         super().setup(world)
@@ -73,4 +82,4 @@ class PolicySearch(LinearAgent):
         advantage = surprise / np.sqrt(self.variance + 1e-12) if self.episodes else 0.0
         alpha = decayed(self.alpha, self.alpha_halflife, self.episodes)
         for i in range(len(self.weights)):
-            self.weights[i] += alpha * advantage * self.nudge[i]
+            self.weights[i] += alpha * (advantage * self.nudge[i] - self.decay * self.weights[i])

@@ -16,11 +16,11 @@ class Sarsa(TableAgent):
     @classmethod
     def defaults(cls, world: Any) -> dict[str, Any]:
         # Its values approach the best policy's only if exploration fades.
-        return {"epsilon_halflife": 500.0}
+        return {"epsilon_halflife": 3000.0} if world.kind == "grid" else {}
 
     @compiled
     def begin(self, s: AnyState) -> None:
-        self.a_next = self.epsilon_greedy(s)
+        self.a_next = self.explore(s)
 
     @compiled
     def act(self, s: AnyState) -> int:
@@ -30,7 +30,7 @@ class Sarsa(TableAgent):
     def learn(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
         future = s_next.final_value
         if not s_next.terminal:
-            self.a_next = self.epsilon_greedy(s_next)
+            self.a_next = self.explore(s_next)
             future = self.q(s_next, self.a_next)
         q, alpha = self.Q[s.row, a], self.visit(s, a)
         difference = reward + self.gamma * future - q

@@ -161,7 +161,7 @@ def report_watching(run: Run, request: Request, terminal: Terminal) -> None:
     words = ["watch", f"./{path}" if path.startswith("-") else Path(path)]
     if not bundled_name(type(run.agent)):
         words += ["--agent", str(request.agent)]
-    if run.world.has_user_code:
+    if run.world.user_functions:
         words += ["--features", request.options["features"]]
     terminal.say(f"\nSaved to {path}. To watch it:" if request.save else "\nTo watch it:")
     terminal.say(f"  {command(*words)}", style="bold cyan")

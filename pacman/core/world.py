@@ -72,7 +72,7 @@ class World(Struct):
     agent_random: Random  # for the agent's choices and for the futures that it imagines
     feature_names: Sequence[str] = ()
     feature_set: str = ""
-    has_user_code = False
+    user_functions: Sequence[Any] = ()
 
     def __init__(self, max_moves: int) -> None:
         self.max_moves = max_moves

@@ -12,7 +12,7 @@ from pacman.core.world import Observation, World
 from pacman.envs.observers import OBSERVERS, Observer, Rows
 from pacman.errors import InputError, unknown
 from pacman.gridworld.world import GridWorld
-from pacman.jit import Array, Bools, Floats, Ints, Struct, compiled, inlined
+from pacman.jit import Array, Bools, Floats, Ints, Struct, compiled, inlined, primitives
 from pacman.learning.setup import WORLD_OPTIONS
 from pacman.maze import features
 from pacman.maze.world import MazeWorld
@@ -77,8 +77,8 @@ class Games(Struct):
     def show(self, index: int, rows: Rows, masks: Masks) -> None:
         s = self.states[index]
         self.observer.write(s, rows, index)
-        for a in range(4):
-            masks[index, a] = s.legal >> a & 1
+        legal, mask = s.legal, masks[index]
+        mask[0], mask[1], mask[2], mask[3] = legal & 1, legal >> 1 & 1, legal >> 2 & 1, legal >> 3
 
     @compiled
     def reset(self, chosen: Bools, rows: Rows, masks: Masks) -> None:
@@ -104,6 +104,7 @@ class Games(Struct):
         self, actions: Ints, rows: Rows, masks: Masks, rewards: Floats, ended: Bools, cut: Bools
     ) -> None:
         """A game that is over restarts instead of moving."""
+        rows, masks = primitives.borrow(rows), primitives.borrow(masks)
         bits = 0
         for action in actions:
             bits |= action

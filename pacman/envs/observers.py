@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from pacman.core.moves import DX, DY, REVERSE
+from pacman.core.moves import DX, DY, REVERSE, STOP
 from pacman.core.world import AnyState
 from pacman.gridworld.world import GridState, GridWorld
 from pacman.jit import Array, Struct, compiled, inlined, virtual
@@ -45,35 +45,41 @@ PACMAN_NUMBERS, GHOST_NUMBERS = 7, 5
 class Compact(Observer):
     """Pacman, then each ghost, then a 1 for each dot and capsule that is still there."""
 
-    per_x: float
-    per_y: float
+    # Looked up rather than computed: this is half the cost of a step.
+    poses: Rows  # for each (cell, heading, halfway): x, y, and the heading's x and y
     per_life: float
     per_level: float
 
     def __init__(self, world: MazeWorld) -> None:
         start, maze = world.start, world.start.maze
-        self.per_x, self.per_y = 1 / maze.width, 1 / maze.height
+        cell, heading, halfway = np.indices((maze.cells, STOP + 1, 2)).reshape(3, -1)
+        x = (maze.x[cell] + 0.5 + 0.5 * halfway * DX[heading]) / maze.width
+        y = (maze.y[cell] + 0.5 + 0.5 * halfway * DY[heading]) / maze.height
+        self.poses = np.column_stack([x, y, DX[heading], DY[heading]])
         self.per_life, self.per_level = 1 / start.lives, 1 / start.last_level
         items = maze.dot_count + maze.capsule_count
         self._box(-1, 1, PACMAN_NUMBERS + GHOST_NUMBERS * len(start.ghosts) + items)
 
+    @inlined
+    def write_pose(self, row: Row, at: int, cell: int, heading: int, halfway: bool) -> None:
+        pose = self.poses[np.uint64((cell * (STOP + 1) + heading) * 2 + halfway)]
+        place = row[np.uint64(at) :]
+        place[0], place[1], place[2], place[3] = pose[0], pose[1], pose[2], pose[3]
+
     @compiled
     def write(self, s: State, rows: Rows, index: int) -> None:
-        row, x, y, per_x, per_y = rows[index], s.maze.x, s.maze.y, self.per_x, self.per_y
-        row[0], row[1] = (x[s.pacman] + 0.5) * per_x, (y[s.pacman] + 0.5) * per_y
-        row[2], row[3] = DX[s.heading], DY[s.heading]
+        row = rows[index]
+        self.write_pose(row, 0, s.pacman, s.heading, False)
         row[4], row[5] = s.lives * self.per_life, s.level * self.per_level
         row[6] = s.clock % CYCLE_TURNS * (1 / CYCLE_TURNS)
         at = PACMAN_NUMBERS
         for ghost in s.ghosts:
-            dx, dy, ahead = DX[ghost.heading], DY[ghost.heading], 0.5 * ghost.halfway
-            row[at] = (x[ghost.cell] + 0.5 + ahead * dx) * per_x
-            row[at + 1] = (y[ghost.cell] + 0.5 + ahead * dy) * per_y
-            row[at + 2], row[at + 3], row[at + 4] = dx, dy, ghost.scared * (1 / SCARED_TURNS)
+            self.write_pose(row, at, ghost.cell, ghost.heading, ghost.halfway)
+            row[np.uint64(at + 4)] = ghost.scared * (1 / SCARED_TURNS)
             at += GHOST_NUMBERS
         present, items = row[at:], s.items
         for cell in range(len(present)):
-            present[cell] = items[cell] != EMPTY
+            present[cell] = np.float32(min(items[cell], np.uint8(1)))
 
 
 WALLS, DOTS, CAPSULES, PACMAN, GHOSTS, SCARED_GHOSTS, GHOST_TRAILS = range(7)
@@ -163,7 +169,7 @@ class Features(Observer):
 
     def __init__(self, world: Any) -> None:
         # Of the bundled features, only classic's count of ghosts can pass 1, with over ten.
-        largest = float(np.finfo(np.float32).max) if world.has_user_code else 4.0
+        largest = float(np.finfo(np.float32).max) if world.user_functions else 4.0
         self._box(-largest, largest, 4, len(world.feature_names))
 
     @compiled

@@ -4,8 +4,9 @@ import hashlib
 import json
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ from pacman.learning.run import Run
 from pacman.learning.setup import make_run
 from pacman.learning.table import TableFull
 from pacman.maze.layout import parse_layout
+
+_USERS_CODE = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ def _source(path: str) -> str:
 def carry_out(job: Job) -> tuple[Job, dict[str, Any]]:
     """The job's measures and curves, or the error that stopped it."""
     try:
-        with _local_files(job) as local, redirect_stdout(sys.stderr):
+        with _for_users_code() if job.sources else nullcontext(), _local_files(job) as local:
             options = dict(job.options)
             if "features" in options:
                 parts = (part.strip() for part in options["features"].split(","))
@@ -75,6 +78,13 @@ def carry_out(job: Job) -> tuple[Job, dict[str, Any]]:
             )
     except (Exception, SystemExit) as error:  # one run's failure must not end the sweep
         return job, {"error": str(error) if isinstance(error, InputError) else repr(error)}
+
+
+@contextmanager
+def _for_users_code() -> Iterator[None]:
+    """It shares `random` and the imported modules, so a worker's threads must take turns."""
+    with _USERS_CODE, redirect_stdout(sys.stderr):
+        yield
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import itertools
 import json
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -46,6 +46,8 @@ def compare(
         limits.whole(f"the number of {name}", count or 0, 0, limits.COUNT)
     if workers is not None:
         workers = limits.whole("workers", workers, 1, 1024)
+        if cluster:
+            raise InputError("workers doesn't apply on a cluster, which has its own")
     if world not in WORLD_OPTIONS:
         raise InputError(f"world must be maze or grid, not {world!r}")
     if games == 0 and world == "maze":
@@ -69,7 +71,8 @@ def compare(
     results = {digest: kept for digest in jobs if (kept := _recall(folder, digest))}
     resumed = len(results)
     pending = [job for digest, job in jobs.items() if digest not in results]
-    for job, result in _carry_out_all(pending, workers, cluster):
+    finishing = _on_cluster(pending, cluster) if cluster else _on_this_machine(pending, workers)
+    for job, result in finishing:
         results[job.digest] = result
         if "error" not in result:
             document = {"format": "pacman-result", "version": 1} | result
@@ -81,7 +84,7 @@ def compare(
 
 
 def _listed(value: Any) -> list[Any]:
-    is_many = isinstance(value, list | tuple | range) or getattr(value, "ndim", 0)
+    is_many = isinstance(value, list | tuple | range) or bool(getattr(value, "shape", ()))
     values = list(value) if is_many else [value]
     if not values or any(callable(item) for item in values):
         raise InputError("a sweep takes names, paths and numbers, which it can send to its workers")
@@ -133,43 +136,37 @@ def _recall(folder: Path, digest: str) -> dict[str, Any] | None:
     return result
 
 
-def _carry_out_all(
-    jobs: list[Job], workers: int | None, cluster: str | None
-) -> Iterator[tuple[Job, dict[str, Any]]]:
-    from concurrent.futures import BrokenExecutor
-
+def _on_this_machine(jobs: list[Job], workers: int | None) -> Iterator[tuple[Job, dict[str, Any]]]:
     from joblib import Parallel, delayed
 
     waiting = {job.digest: job for job in jobs}
-    with _backend(cluster) as crashes:
-        try:
-            parallel = Parallel(workers or -1, return_as="generator_unordered", batch_size=1)
-            for job, result in parallel(delayed(carry_out)(job) for job in jobs):
-                del waiting[job.digest]
-                yield job, result
-        except (BrokenExecutor, *crashes):  # a worker died; one at a time shows whose fault it is
-            for job in waiting.values():
-                try:
-                    yield Parallel(2)([delayed(carry_out)(job)])[0]
-                except (BrokenExecutor, *crashes):
-                    yield job, {"error": "its worker process died"}
-
-
-@contextmanager
-def _backend(cluster: str | None) -> Iterator[tuple[type[Exception], ...]]:
-    """Use this machine's cores, or a Dask cluster. Gives the errors that mean a worker died."""
-    if cluster is None:
-        yield ()
-        return
-    from joblib import parallel_config
-
     try:
-        from distributed import Client, KilledWorker
+        parallel = Parallel(workers or -1, return_as="generator_unordered", batch_size=1)
+        for job, result in parallel(delayed(carry_out)(job) for job in jobs):
+            del waiting[job.digest]
+            yield job, result
+    except BrokenExecutor:  # a worker died; one job at a time shows whose fault it is
+        for job in waiting.values():
+            try:
+                yield Parallel(2)([delayed(carry_out)(job)])[0]
+            except BrokenExecutor:
+                yield job, {"error": "its worker process died"}
+
+
+def _on_cluster(jobs: list[Job], address: str) -> Iterator[tuple[Job, dict[str, Any]]]:
+    try:
+        from distributed import Client, as_completed
     except ImportError:
         raise InputError('a cluster needs the optional extra: pip install ".[dask]"') from None
     try:
-        client = Client(cluster, timeout=10)
-    except (OSError, ValueError) as error:
-        raise InputError(f"can't reach the Dask scheduler at {cluster}: {error}") from None
-    with client, parallel_config("dask"):
-        yield (KilledWorker,)
+        client = Client(address, timeout=10)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"can't reach the Dask scheduler at {address}: {error}") from None
+    with client:
+        sent = dict(zip(client.map(carry_out, jobs, pure=False), jobs, strict=True))
+        for future in as_completed(sent):
+            job = sent.pop(future)
+            try:
+                yield job, future.result()[1]
+            except Exception as error:  # its worker died, or lacks this package
+                yield job, {"error": repr(error)}

@@ -49,7 +49,7 @@ def parse_policy(text: str, mdp: MDP) -> Bytes:
             tokens = list(tokens[0])
         if len(tokens) != len(states):
             raise InputError(
-                f"the policy's line {number} has {len(tokens)} cells, but the grid has {len(states)}"
+                f"the policy's line {number} has {len(tokens)} cells, not the grid's {len(states)}"
             )
         for token, s in zip(tokens, states, strict=True):
             if s >= mdp.exits:
@@ -62,7 +62,7 @@ def parse_policy(text: str, mdp: MDP) -> Bytes:
 
 def parse_trials(text: str, mdp: MDP, source: str = "trials") -> list[list[int]]:
     """One trial a line: the cells in the order visited, ending at an exit."""
-    trials = []
+    trials: list[list[int]] = []
     for number, line in files.numbered_rows(text):
         is_title = not trials and not re.search(r"[(\[]|[0-9]\s*,\s*[0-9]", line)
         if is_title or line.lstrip().startswith("#") or not _BETWEEN_CELLS.search(line):

@@ -18,6 +18,7 @@ FEATURE_SETS = {
     "onehot": "One feature for each cell and move: the same as a table.",
     "coordinates": "For each move: 1, the column and the row, scaled to the grid's size.",
 }
+WAYS = np.column_stack([np.arange(4), SLIPS])  # as intended, or one of the two slips
 ONE_HOT_BY_DEFAULT = 200  # cells
 
 
@@ -164,7 +165,7 @@ class GridWorld(World):
     @compiled
     def step(self, s: GridState, a: int, s_next: GridState) -> float:
         mdp, luck = self.mdp, self.random.uniform()
-        direction = SLIPS[a, int(luck < mdp.noise / 2)] if luck < mdp.noise else a
+        direction = WAYS[a, (luck < mdp.noise) + (luck < mdp.noise / 2)]
         cell = self._scripted(mdp.neighbor[s.cell, direction])
         self.place(s_next, cell)
         reward = float(mdp.reward[cell])

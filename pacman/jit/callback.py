@@ -43,9 +43,8 @@ def _finite(value: Any) -> float:
 
 def address(function: Callable[..., Any], hints: dict[str, Any]) -> int:
     """Wrap `function` in Numba's calling convention: status = f(&result, &error, *arguments)."""
-    if function not in _alive:
-        _alive[function] = _wrap(function, hints)
-    return ctypes.cast(_alive[function], ctypes.c_void_p).value or 0
+    wrapped = _alive.get(function) or _alive.setdefault(function, _wrap(function, hints))
+    return ctypes.cast(wrapped, ctypes.c_void_p).value or 0
 
 
 def _wrap(function: Callable[..., Any], hints: dict[str, Any]) -> Any:

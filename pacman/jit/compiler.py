@@ -6,6 +6,7 @@ from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
 from pacman.errors import PluginError
 from pacman.jit import cache
@@ -25,8 +26,11 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _Announcer())
 
 
+@global_compiler_lock  # type: ignore[untyped-decorator]
 def dispatcher(function: Compiled) -> Any:
     """Numba's wrapper. Our own annotations fix one signature, so each compiles only once."""
+    if "dispatcher" in vars(function):  # another thread made it while this one waited
+        return function.dispatcher
     ours = cache.is_ours(function.function.__code__.co_filename)
     folder = cache.folder() if ours else None
     # Users' code is checked for bad indices and division by zero, as it would be in Python.
@@ -41,6 +45,7 @@ def dispatcher(function: Compiled) -> Any:
     if ours and all(kind is not None for kind in parameters):
         _compile(wrapped, parameters, returns)
         wrapped.disable_compile()
+    vars(function)["dispatcher"] = wrapped
     return wrapped
 
 

@@ -25,11 +25,11 @@ METHODS_OFFSET, SIZE_OFFSET, FIELDS_OFFSET = 8, 16, 24
 
 class StructType(types.Type):  # type: ignore[misc]
     def __init__(self, struct: type[Struct]) -> None:
-        self.struct = struct
+        self.struct: Any = struct
         super().__init__(struct.__name__)
 
     @property
-    def key(self) -> type[Struct]:
+    def key(self) -> Any:
         return self.struct
 
     def can_convert_to(self, context: Any, other: Any) -> Any:
@@ -214,6 +214,13 @@ def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _call_address(context, builder, args[0], callee, args[1:])
 
 
+def _borrow(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    array.meminfo = array.meminfo.type(None)
+    return array._getvalue()
+
+
+_primitive(primitives.borrow, lambda array: templates.signature(array, array), _borrow)
 _primitive(primitives.overwrite, types.none, _overwrite)
 _primitive(primitives.call, types.float64, _call)
 

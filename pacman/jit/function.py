@@ -6,13 +6,14 @@ import inspect
 import threading
 import time
 from collections.abc import Callable
-from functools import cached_property, update_wrapper
+from functools import update_wrapper
 from types import MethodType
 from typing import Any, Generic, TypeVar, cast, get_type_hints
 
 import numpy as np
 
 from pacman.jit import callback
+from pacman.jit.cache import is_ours
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -26,6 +27,16 @@ def work_clock() -> float:
     """Seconds on a clock that stands still while this thread compiles or loads compiled code."""
     excluded: float = getattr(_clock, "excluded", 0.0)
     return time.perf_counter() - excluded
+
+
+class _remembered(Generic[T]):
+    """`cached_property` without Python 3.11's lock, which could deadlock with the compiler's."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self.compute = compute
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        return cast(T, vars(instance).setdefault(self.compute.__name__, self.compute(instance)))
 
 
 class Compiled:
@@ -51,7 +62,7 @@ class Compiled:
             failure = callback.take_failure()
         raise failure
 
-    @cached_property
+    @_remembered
     def hints(self) -> dict[str, Any]:
         """The annotation of each parameter and of `return`; `Any` where there is none."""
         names = [*inspect.signature(self.function).parameters, "return"]
@@ -60,7 +71,7 @@ class Compiled:
             hints[names[0]] = self.owner
         return hints
 
-    @cached_property
+    @_remembered
     def dispatcher(self) -> Any:
         started = work_clock()
         from pacman.jit import compiler
@@ -69,7 +80,7 @@ class Compiled:
         _clock.excluded = time.perf_counter() - started
         return dispatcher
 
-    @cached_property
+    @_remembered
     def entry(self) -> Callable[..., Any]:
         """The machine code itself, without Numba's search for a matching signature."""
         from pacman.jit import compiler
@@ -120,8 +131,12 @@ class compiled_property(Generic[T]):
         return cast(T, tuple(value.tolist()) if isinstance(value, np.ndarray) else value)
 
 
-def address_of(function: Callable[..., Any], like: Compiled) -> int:
-    """Where compiled code can call `function`, which takes the arguments that `like` takes."""
+def is_users_compiled(function: object) -> bool:
+    return isinstance(function, Compiled) and not is_ours(function.function.__code__.co_filename)
+
+
+def address_of(function: Callable[..., Any], like: Any) -> int:
+    """Where compiled code can call `function`, which has the compiled `like`'s signature."""
     callback.check_parameters(function, like.hints)
     if isinstance(function, Compiled):
         from pacman.jit import compiler

@@ -1,6 +1,10 @@
-"""Two operations that exist in compiled code only. `extension` gives them their machine code."""
+"""Operations that exist in compiled code only. `extension` gives them their machine code."""
+
+from typing import TypeVar
 
 from pacman.jit.struct import Struct
+
+T = TypeVar("T")
 
 
 def overwrite(target: Struct, source: Struct) -> None:
@@ -11,3 +15,8 @@ def overwrite(target: Struct, source: Struct) -> None:
 def call(address: int, struct: Struct, number: int) -> float:
     """Call the function at an address that `address_of` gave."""
     raise TypeError("call works in compiled code only")
+
+
+def borrow(array: T) -> T:
+    """An argument's array without its reference count, which a hot loop would keep updating."""
+    raise TypeError("borrow works in compiled code only")

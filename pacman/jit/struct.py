@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from operator import attrgetter
@@ -41,6 +42,7 @@ class Struct:
     """
 
     _defaults: ClassVar[dict[str, Any]] = {}
+    _methods: Any
 
     def __init_subclass__(cls) -> None:
         if len(cls.__bases__) > 1:  # compiled code sees an object through its base's layout
@@ -56,7 +58,8 @@ class Struct:
         self = super().__new__(cls)
         layout = layout_of(cls)
         self._attach(layout.block())
-        self._memory._methods = ctypes.addressof(_method_table(cls))
+        self._methods = _method_table(cls)
+        self._memory._methods = ctypes.addressof(self._methods)
         for name, value in layout.defaults.items():
             setattr(self, name, value)
         return self
@@ -106,12 +109,11 @@ class Layout:
     defaults: dict[str, Any]
 
 
-@cache
-def layout_of(cls: type[Struct]) -> Layout:
+def _lay_out(cls: Any) -> Layout:
     """Lay out the fields, a base's first. Done late, so that annotations can look ahead."""
     hints = get_type_hints(cls, include_extras=True)
     kinds = {name: kind for name, hint in hints.items() if (kind := kind_of(hint))}
-    defaults = {}
+    defaults: dict[str, Any] = {}
     for base in reversed(cls.__mro__[:-1]):
         declared = vars(base)["_defaults"]
         defaults |= {name: declared[name] for name in kinds if name in declared}
@@ -133,6 +135,9 @@ def layout_of(cls: type[Struct]) -> Layout:
     return Layout(block, kinds, owned, defaults)
 
 
+layout_of: Callable[..., Layout] = cache(_lay_out)
+
+
 def virtual_methods(cls: type) -> dict[str, Compiled]:
     """The declarations of the methods that can be overridden, in their table's order."""
     return {
@@ -143,11 +148,13 @@ def virtual_methods(cls: type) -> dict[str, Compiled]:
     }
 
 
-@cache
-def _method_table(cls: type) -> Any:
+def _link(cls: type) -> Any:
     methods = virtual_methods(cls)
     addresses = [address_of(getattr(cls, name), like) for name, like in methods.items()]
     return (ctypes.c_void_p * len(addresses))(*addresses)
+
+
+_method_table: Callable[..., Any] = cache(_link)
 
 
 @cache
@@ -184,7 +191,7 @@ class _SharedArray:
             array = np.array([item._address for item in value], np.int64)
             struct.__dict__[f"_{self.name}_addresses"] = array
         else:
-            value = array = np.require(value, self.kind.item, "CW")
+            value = array = np.require(value, self.kind.item, ["C", "W"])
         if array.ndim != self.kind.ndim:
             raise ValueError(f"{self.name} must have {self.kind.ndim} dimensions")
         struct.__dict__[self.name] = value

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from pacman.core.plugins import BUNDLED_PREFIX
 from pacman.core.random import Random
 from pacman.core.world import AnyState, World
 from pacman.errors import InputError
@@ -123,7 +124,7 @@ class Agent(Struct):
         names = [name for name in vars(self) if name not in shared]
         for base in type(self).__mro__:
             names += vars(base).get("memory", ())
-            if not base.__module__.startswith(("pacman.", "pacman_agent_")):
+            if not base.__module__.startswith(("pacman.", BUNDLED_PREFIX)):
                 names += [name for name in inspect.get_annotations(base) if name in shared]
         kept = (name for name in names if name[0] != "_" and name not in self.settings)
         return sorted(set(kept))

@@ -1,6 +1,6 @@
 """Grid-world agents that keep one utility for each cell."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -16,7 +16,7 @@ POLICY_HELP = "the policy: optimal, one move such as N, rows such as EEE./N#N./N
 
 class CellAgent(GreedyAgent):
     worlds = ("grid",)
-    memory = ("U",)
+    memory: ClassVar[tuple[str, ...]] = ("U",)
 
     gamma: float
     U: Floats

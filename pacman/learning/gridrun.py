@@ -105,7 +105,7 @@ class GridRun(Run):
         agent, mdp = self.agent, self.world.mdp
         if self.is_solver:
             return Estimates(agent.U, agent.plan, solvers.q_table(mdp, agent.U))
-        seen = self.world.visits.any(axis=1)
+        seen = self.world.visits.sum(axis=1) > 0
         if self.is_passive:
             values, policy, q = agent.U.copy(), agent.plan, None
         elif isinstance(agent, GreedyAgent):
@@ -130,7 +130,7 @@ class GridRun(Run):
         return q
 
     def rms_error(self, estimates: Estimates | None = None) -> float:
-        """Against the exact values, over the cells seen that aren't exits. NaN if there are none."""
+        """Against the exact values, over the cells seen that aren't exits; NaN if none."""
         values, exits = (estimates or self.estimates()).values, self.world.mdp.exits
         differs = values != self.exact.values  # which spares -inf − -inf
         errors = np.subtract(values, self.exact.values, out=np.zeros(len(values)), where=differs)

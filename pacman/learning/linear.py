@@ -15,7 +15,13 @@ from pacman.learning.values import ValueLearner, decayed
 DIVERGED = 1e12
 # The right step size depends on the scale of the features, so each set has its own settings.
 DEFAULTS: dict[str, dict[str, float]] = {
-    "strong": {"alpha": 0.014, "alpha_halflife": 1000, "gamma": 0.973, "reward_cap": 105},
+    "strong": {
+        "alpha": 0.014,
+        "alpha_halflife": 1000,
+        "gamma": 0.958,
+        "epsilon": 0.07,
+        "reward_cap": 90,
+    },
     "lecture": {"alpha": 0.02, "alpha_halflife": 1000, "gamma": 0.8},
     "classic": {"alpha": 0.2, "gamma": 0.8},
     "onehot": {"alpha": 1.0, "alpha_halflife": 5, "epsilon": 0.5},
@@ -43,7 +49,7 @@ class LinearAgent(ValueLearner):
     def default_episodes(cls, world: World) -> int:
         if world.kind == "grid":  # a move's cost grows with the number of features
             return max(10, min(20_000, 200_000_000 // world.size**2))
-        return max(20, min(5000, 500_000 // world.size))
+        return max(20, min(3000, 250_000 // world.size))
 
     def setup(self, world: Any) -> None:
         self._names = world.feature_names

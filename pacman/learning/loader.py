@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from pacman.core import files
-from pacman.core.plugins import load_module
+from pacman.core.plugins import BUNDLED_PREFIX, USER_PREFIX, load_module
 from pacman.errors import InputError
 from pacman.learning.agent import Agent
 
@@ -15,7 +15,7 @@ def find_agent(choice: AgentChoice) -> type[Agent]:
     """The class, ready to run or to subclass. Of several in one file, the last one counts."""
     if isinstance(choice, type) and issubclass(choice, Agent):
         return choice
-    path = files.locate("agent", choice, "agents", ".py")  # type: ignore[arg-type]
+    path = files.locate("agent", choice, "agents", ".py")
     module = load_module(path)
     classes = [
         value
@@ -36,7 +36,7 @@ def bundled_agents() -> dict[str, type[Agent]]:
 
 def bundled_name(agent: type[Agent]) -> str | None:
     """The name of a bundled agent; None for a user's."""
-    prefix, _, name = agent.__module__.partition("pacman_agent_")
+    prefix, _, name = agent.__module__.partition(BUNDLED_PREFIX)
     return name if name and not prefix else None
 
 
@@ -46,5 +46,5 @@ def source_file(agent: type[Agent]) -> str:
 
 def agent_name(agent: type[Agent]) -> str:
     """What to call it: its file's name if the loader found it, or else its class's."""
-    was_loaded = agent.__module__.startswith(("pacman_agent_", "pacman_plugin_"))
+    was_loaded = agent.__module__.startswith((BUNDLED_PREFIX, USER_PREFIX))
     return Path(source_file(agent)).stem if was_loaded else agent.__name__

@@ -8,8 +8,10 @@ from typing import Annotated, Any
 
 from pacman.core.moves import STOP
 from pacman.core.world import Observation, World
-from pacman.errors import PluginError
+from pacman.errors import InputError, PluginError
 from pacman.jit import Array, Struct, compiled, inlined, threaded
+from pacman.jit.function import is_users_compiled
+from pacman.jit.struct import virtual_methods
 from pacman.learning.agent import Agent, Explanation
 from pacman.learning.results import Results
 
@@ -110,16 +112,16 @@ class Loop(Struct):
 
     def advance(self, moves: int = 1, last_episode: int = 2**62) -> None:
         """`run`, with the part that needs Python."""
-        with self._blaming_the_agent():
+        with self._blaming_users_code():
             self.run(last_episode, moves)
         self.agent.check()
         self.agent.tend()
 
     def next_move(self) -> int:
         """The move that `advance` will make, in a new episode if the last one is over."""
-        if not self.playing:
-            self.begin()
-        with self._blaming_the_agent():
+        with self._blaming_users_code():
+            if not self.playing:
+                self.begin()
             return self.decide()
 
     def explain(self) -> Explanation | None:
@@ -131,12 +133,26 @@ class Loop(Struct):
             self.agent.random.counter = luck
 
     @contextmanager
-    def _blaming_the_agent(self) -> Iterator[None]:
+    def _blaming_users_code(self) -> Iterator[None]:
         try:
             yield
         except IllegalMove:
             problem = "act must return one of state.legal_moves"
             raise PluginError.at(type(self.agent).act, problem) from None
+        except InputError:
+            raise
+        except Exception as error:
+            # Compiled code leaves no traceback, so the best place to name is the function.
+            kind = type(self.agent)
+            methods = (getattr(kind, name) for name in virtual_methods(kind))
+            suspects = [f for f in (*self.world.user_functions, *methods) if is_users_compiled(f)]
+            if not suspects:
+                raise
+            names = " or ".join(suspect.__name__ for suspect in suspects)
+            problem = (
+                f"{type(error).__name__} in {names}: {error}. Without @compiled, it names the line"
+            )
+            raise PluginError.at(suspects[0], problem) from error
 
     def take_results(self, seconds: float = 0.0) -> Results:
         """The totals since the last call."""

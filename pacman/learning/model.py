@@ -1,6 +1,6 @@
 """Grid-world agents that learn a model from counts, and plan with it."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -16,7 +16,10 @@ BACKUPS_PER_MOVE = 32
 
 
 class ModelAgent(CellAgent):
-    memory = ("N", "R", "successor", "count", "seen", "known", "known_count", "unplanned")
+    memory: ClassVar[tuple[str, ...]] = (
+        *("N", "R", "successor", "count"),
+        *("seen", "known", "known_count", "unplanned"),
+    )
 
     N: FloatTable  # [s, a]: how often it was tried
     R: FloatTable  # [s, a]: its mean reward

@@ -59,7 +59,7 @@ class Run:
         self.settings = kind.complete(kind.check_settings(settings), world)
         self.curve: list[Checkpoint] = []
         self.training = Results()  # of the latest call to `train`, even an interrupted one
-        self._has_user_code = not bundled_name(kind) or world.has_user_code
+        self._has_user_code = not bundled_name(kind) or bool(world.user_functions)
         self._seed_python(0)
         try:
             self.agent: Any = kind()
@@ -72,7 +72,8 @@ class Run:
             raise blame(error, source_file(kind)) from error.__cause__
 
     def __repr__(self) -> str:
-        return f"<{self.agent_name} on {self.world.name}, {self.episodes:,} episodes, seed {self.seed}>"
+        place = f"{self.agent_name} on {self.world.name}"
+        return f"<{place}, {self.episodes:,} episodes, seed {self.seed}>"
 
     @property
     def episodes(self) -> int:

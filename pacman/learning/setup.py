@@ -39,7 +39,8 @@ def make_run(world: str, agent: AgentChoice, /, seed: int | None = None, **optio
         raise InputError(f"features don't apply to {name}, which uses none")
     if world == "grid":
         return GridRun(kind, GridWorld(**given), seed, **settings)
-    return Run(kind, MazeWorld(**{"layout": kind.default_layout} | given), seed, **settings)
+    given.setdefault("layout", kind.default_layout)
+    return Run(kind, MazeWorld(**given), seed, **settings)
 
 
 def train(

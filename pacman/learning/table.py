@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pacman import limits
-from pacman.core.random import scramble
+from pacman.core.random import GOLDEN
 from pacman.core.world import AnyState, World
 from pacman.errors import InputError
 from pacman.jit import FloatTable, Indices, Ints, IntTable, compiled, inlined
@@ -34,6 +34,7 @@ class TableAgent(ValueLearner):
     codes: IntTable  # each row's state
     slots: Indices  # a hash table from codes to rows
     rows: int
+    optimistic: bool
 
     @classmethod
     def defaults(cls, world: Any) -> dict[str, Any]:
@@ -50,6 +51,8 @@ class TableAgent(ValueLearner):
     @classmethod
     def check_settings(cls, given: dict[str, Any]) -> dict[str, Any]:
         checked = super().check_settings(given)
+        if "r_plus" in checked and "ne" not in checked:
+            raise InputError("r_plus applies only to exploring by optimism: give --ne too")
         return ({"epsilon": 0.0} if checked.get("ne") else {}) | checked
 
     @classmethod
@@ -67,9 +70,21 @@ class TableAgent(ValueLearner):
 
     @compiled
     def q(self, s: AnyState, a: int) -> float:
-        """The exploration function f(Q, N) in training; plain Q otherwise."""
-        is_untried = self.ne and self.learning and self.N[s.row, a] < self.ne
+        """Q(s,a); or, while it is choosing optimistically, the exploration function f(Q, N)."""
+        is_untried = self.optimistic and self.N[s.row, a] < self.ne
         return self.r_plus if is_untried else self.Q[s.row, a]
+
+    @inlined
+    def explore(self, s: AnyState) -> int:
+        """Optimism steers the choice only. In the targets it would outlive the exploration."""
+        self.optimistic = self.learning and self.ne > 0
+        a = self.epsilon_greedy(s)
+        self.optimistic = False
+        return a
+
+    @compiled
+    def act(self, s: AnyState) -> int:
+        return self.explore(s)
 
     @inlined
     def visit(self, s: AnyState, a: int) -> float:
@@ -100,12 +115,12 @@ class TableAgent(ValueLearner):
         slots, codes = self.slots, self.codes
         mixed = np.uint64(0)
         for word in code:
-            mixed = scramble(mixed + np.uint64(word))
-        slot = int(np.int64(mixed) & (len(slots) - 1))
+            mixed = (mixed ^ mixed >> np.uint64(29) ^ np.uint64(word)) * GOLDEN
+        slot = int(np.int64(mixed >> np.uint64(36)) & (len(slots) - 1))
         while slots[slot] != UNKNOWN:
             differences = 0
             for i in range(len(code)):
-                differences |= codes[slots[slot], i] ^ code[i]
+                differences = codes[slots[slot], i] ^ code[i]
                 if differences:
                     break
             if not differences:
@@ -122,7 +137,8 @@ class TableAgent(ValueLearner):
         """Take these rows, with room for as many again."""
         rows = len(codes)
         spare = max(2, min(max(rows, 1024), self._cap + 2 - rows))
-        self.codes, self.Q, self.N = (np.pad(part, ((0, spare), (0, 0))) for part in (codes, q, n))
+        room = ((0, spare), (0, 0))
+        self.codes, self.Q, self.N = np.pad(codes, room), np.pad(q, room), np.pad(n, room)
         self.slots = np.zeros(2 << (rows + spare).bit_length(), np.int32)
         self.rows, self.needs_room = rows, False
         self._index_rows()

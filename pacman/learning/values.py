@@ -37,14 +37,19 @@ class GreedyAgent(Agent):
         return best
 
     @inlined
-    def best_move(self, s: AnyState) -> int:
-        """A legal move with the highest Q value. Ties break uniformly."""
+    def best_moves(self, s: AnyState) -> int:
+        """The legal moves with the highest Q value, as a mask."""
         best, tied = -np.inf, s.legal
         for a in s.legal_moves:
             q = self.q(s, a)
             tied = (tied * (q <= best)) | (q >= best) << a
             best = max(best, q)
-        return self.random.pick(tied or s.legal)
+        return int(tied or s.legal)
+
+    @inlined
+    def best_move(self, s: AnyState) -> int:
+        """A legal move with the highest Q value. Ties break uniformly."""
+        return self.random.pick(self.best_moves(s))
 
     @compiled
     def act(self, s: AnyState) -> int:
@@ -71,9 +76,8 @@ class ValueLearner(GreedyAgent):
     @inlined
     def epsilon_greedy(self, s: AnyState) -> int:
         epsilon = decayed(self.epsilon, self.epsilon_halflife, self.episodes)
-        if self.learning and self.random.uniform() < epsilon:
-            return self.random.pick(s.legal)
-        return self.best_move(s)
+        explores = self.learning & (self.random.uniform() < epsilon)
+        return self.random.pick(self.best_moves(s) | s.legal * explores)
 
     @compiled
     def act(self, s: AnyState) -> int:

@@ -11,8 +11,9 @@ from typing import Annotated
 
 import numpy as np
 
-from pacman.core.moves import MOVE_COUNT
-from pacman.jit import Array, Cells, Shorts, Struct, compiled, inlined
+from pacman.core.moves import MOVE_COUNT, STOP
+from pacman.jit import Array, Cells, Shorts, Struct, compiled, inlined, primitives
+from pacman.jit.function import address_of
 from pacman.maze import measure
 from pacman.maze.board import Board
 from pacman.maze.geometry import CAPSULE, DOT, FAR, FORESIGHT, Maze
@@ -22,12 +23,13 @@ from pacman.maze.rules import SCARED_TURNS
 # since it assumes that each ghost takes all its routes at once.
 HORIZON = 13
 AMPLE_ROOM = 60
+BITING_DISTANCE = 3
 
 
 class Prospect(ctypes.Structure):
     """What lies beyond one move. Distances count from the cell it leads to; FAR means none."""
 
-    ghost_arrival: int  # the turns until a dangerous ghost can be in that cell
+    ghost_arrival: int  # the turns until a dangerous ghost can be in that cell; at most 30
     escape: int  # the moves that Pacman is sure to survive; HORIZON if he can reach a capsule
     junctions: int  # in the safe region
     safe_capsule: int
@@ -50,11 +52,13 @@ class Workspace(Struct):
     threat: Shorts  # the earliest turn at which a dangerous ghost can be in each cell
     deadline: Shorts  # a copy that one flood uses up
     queue: Cells
+    survey: int  # that function's address, which spares each feature compiling its own copy
 
     def __init__(self, maze: Maze) -> None:
         self.threat = np.zeros(len(maze.items), np.int16)
         self.deadline = np.zeros(len(maze.items), np.int16)
         self.queue = np.zeros(maze.cells + 1, np.uint16)
+        self.survey = address_of(_compile_survey, survey)
 
 
 class SurveyedBoard(Board):
@@ -67,13 +71,19 @@ class SurveyedBoard(Board):
         """For a legal move. All are worked out together, when the first is asked for."""
         if not (0 <= move < 4 and self.legal >> move & 1):
             raise IndexError("only a legal move has a prospect")
-        if self.surveyed_at != self.moves:
-            survey(self)
+        while self.surveyed_at != self.moves:
+            primitives.call(self.workspace.survey, self, move)
         return self.prospects[move]
 
 
+def _compile_survey(board: SurveyedBoard, _: int) -> float:
+    """Stands in until the first call, since a game without features never needs a survey."""
+    board.workspace.survey = address_of(survey, survey)
+    return 0.0
+
+
 @compiled
-def survey(board: SurveyedBoard) -> None:
+def survey(board: SurveyedBoard, _: int) -> float:
     board.surveyed_at = board.moves
     find_threats(board)
     for move in board.legal_moves:
@@ -86,6 +96,7 @@ def survey(board: SurveyedBoard) -> None:
         for ghost in board.ghosts:
             if distance[ghost.cell] < ghost.scared:
                 prospect.prey = min(prospect.prey, distance[ghost.cell])
+    return 0.0
 
 
 @inlined
@@ -94,11 +105,21 @@ def find_threats(board: SurveyedBoard) -> None:
     for cell in range(len(threat)):
         threat[cell] = FORESIGHT
     for ghost in board.ghosts:
-        arrival = board.maze.arrivals_from(ghost.cell, ghost.heading)
+        gap = board.maze.distances_from(board.pacman)[ghost.cell]
+        if gap > FORESIGHT:  # too far away to meet the flood
+            continue
         # A scared ghost is harmless until it recovers, and meanwhile moves at half speed.
-        recovery, delay = np.int16(ghost.scared), np.int16((ghost.scared - ghost.halfway) // 2)
-        for cell in range(len(threat)):
-            threat[cell] = min(threat[cell], max(np.int16(arrival[cell] + delay), recovery))
+        delay = (ghost.scared - ghost.halfway) // 2
+        add_threat(board, ghost.cell, ghost.heading, delay, ghost.scared)
+        if ghost.scared and gap <= BITING_DISTANCE:  # once eaten, it is dangerous from its start
+            add_threat(board, ghost.start, STOP, max(gap - ghost.halfway, 0) // 2, 0)
+
+
+@inlined
+def add_threat(board: SurveyedBoard, origin: int, heading: int, delay: int, earliest: int) -> None:
+    threat, arrival = board.workspace.threat, board.maze.arrivals_from(origin, heading)
+    for cell in range(len(threat)):
+        threat[cell] = min(threat[cell], max(np.int16(arrival[cell] + delay), np.int16(earliest)))
 
 
 @inlined

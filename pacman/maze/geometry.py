@@ -20,7 +20,7 @@ from pacman.maze.layout import Layout
 
 EMPTY, DOT, CAPSULE = 0, 1, 2
 FAR = 30_000  # the distance to what can't be reached
-FORESIGHT = 60  # the turns for which a ghost's possible routes are followed
+FORESIGHT = 30  # the turns for which a ghost's possible routes are followed
 MEMO_BYTES = 2**28
 LANES = 32  # rows are padded to a multiple of this, so that loops over them vectorise whole
 

@@ -58,8 +58,8 @@ def arcade_target(board: Board, index: int) -> int:
     dx, dy = DX[board.heading], DY[board.heading]
     near = maze.distances_from(board.pacman)[board.ghosts[index].cell] < SHY_DISTANCE
     if scattering(board) or (role == SHY and near):
-        x = maze.width if role == PURSUER or role == FLANKER else 0
-        y = maze.height if role == PURSUER or role == AMBUSHER else 0
+        x = maze.width if role in (PURSUER, FLANKER) else 0
+        y = maze.height if role in (PURSUER, AMBUSHER) else 0
     elif role == AMBUSHER:
         x, y = x + 4 * dx, y + 4 * dy
     elif role == FLANKER:  # opposite the pursuer, as seen from two cells ahead of Pacman

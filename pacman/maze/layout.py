@@ -93,7 +93,8 @@ def parse_layout(text: str, source: str = "maze") -> Layout:
     if not lines:
         raise InputError(f"{source}: the maze is empty")
     width = len(lines[0][1].strip())
-    rows, indents = [], []
+    rows: list[str] = []
+    indents: list[int] = []
 
     def refuse(line: int, column: int, cause: str) -> InputError:
         return InputError(f"{source}, line {line}, column {column}: {cause}")
@@ -107,10 +108,11 @@ def parse_layout(text: str, source: str = "maze") -> Layout:
         if max(width, len(rows) + 1) > limits.MAZE_SIDE:
             cause = f"the maze is over the limit of {limits.MAZE_SIDE} by {limits.MAZE_SIDE} cells"
             raise refuse(number, min(width, limits.MAZE_SIDE + 1), cause)
-        if row and len(row) < width and indents and len(line) == indents[0] + width:
-            # Spaces that make the row exactly fit are gaps in the border, not padding.
-            if indent >= indents[0] and "\t" not in line[indents[0] :]:
-                row, indent = line[indents[0] :], indents[0]
+        # Spaces that make a short row fit exactly are gaps in the border, not padding.
+        margin = indents[0] if indents else indent
+        fits = len(line) == margin + width and indent >= margin and "\t" not in line[margin:]
+        if 0 < len(row) < width and fits:
+            row, indent = line[margin:], margin
         if len(row) < width or row[width:].strip("%"):
             cause = f"uneven row: it has {len(row)} cells, but the first row has {width}"
             raise refuse(number, indent + min(len(row), width) + 1, cause)

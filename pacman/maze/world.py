@@ -57,7 +57,7 @@ class MazeWorld(World):
         # The first bundled set that is there whole decides a learner's default settings.
         chosen = set(self.features.values())
         self.feature_set = next((name for name in SETS if chosen >= set(SETS[name])), "")
-        self.has_user_code = any(feature.group == "user" for feature in chosen)
+        self.user_functions = [f.function for f in self.features.values() if f.group == "user"]
         maze = Maze(self.layout)
         if max_moves is None:
             max_moves = max(2000, 15 * maze.cells) * levels

@@ -24,12 +24,10 @@ def parse(text: str | bytes, kind: str, version: int) -> dict[str, Any]:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not {KINDS[kind]}, or it is cut short ({error})") from None
-    found = document.get("format") if isinstance(document, dict) else None
+    found = str(document.get("format")) if isinstance(document, dict) else ""
     if found != kind:
         raise (
-            wrong_kind(found, kind)
-            if str(found) in KINDS
-            else InputError(f"this is not {KINDS[kind]}")
+            wrong_kind(found, kind) if found in KINDS else InputError(f"this is not {KINDS[kind]}")
         )
     if not 1 <= (written := field(document, "version", int)) <= version:
         raise InputError(

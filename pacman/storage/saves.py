@@ -27,7 +27,7 @@ DOCUMENT = "agent.json"
 
 
 def save(run: Run, path: files.PathLike | None = None) -> Path:
-    """Write everything needed to watch, evaluate or train on. By default, to a new name in runs/."""
+    """Write all that is needed to watch, evaluate or train on; by default, into runs/."""
     target = Path(path) if path is not None else default_name(run)
     document, arrays = describe(run)
     with (

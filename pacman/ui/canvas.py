@@ -23,7 +23,7 @@ def font(pixels: int, bold: bool) -> pygame.font.Font:
     matplotlib = importlib.util.find_spec("matplotlib")
     assert matplotlib and matplotlib.origin
     folder = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf"
-    return pygame.font.Font(folder / f"DejaVuSans{'-Bold' * bold}.ttf", pixels)
+    return pygame.font.Font(folder / f"DejaVuSans{'-Bold' if bold else ''}.ttf", pixels)
 
 
 @lru_cache(4096)

@@ -23,22 +23,25 @@ def line_chart(
     last_x: float | None = None,
     marker: float | None = None,
     percent: bool = False,
+    ceiling: float = math.inf,
+    empty: str = "nothing yet",
 ) -> None:
-    """A curve over episodes, on a log scale once there are many. Infinity lies on the top edge."""
+    """A curve over episodes, on a log scale once there are many. It is cut off at `ceiling`."""
     area, points = area.copy(), [(x, y) for x, y in points if not math.isnan(y)]
     write = (lambda y: f"{y:.0%}") if percent else number
     head = canvas.cut(area, "top", 20, 4)
     canvas.text(title, head.midleft, 14, theme.MUTED)
     if not points:
-        canvas.text("nothing yet", area.center, 13, theme.FAINT, "center")
+        canvas.text(empty, area.center, 13, theme.MUTED, "center", width=area.w)
         return
     latest = next((y for x, y in reversed(points) if marker is None or x <= marker), None)
     if latest is not None:
         canvas.text(write(latest), head.midright, 15, color, "midright", True)
     foot = canvas.cut(area, "bottom", 16)
-    labels = canvas.cut(area, "left", 38, 6)
+    labels = canvas.cut(area, "left", 44, 6)
     finite = [y for _, y in points if math.isfinite(y)]
     low, high = min([0.0, *finite]), max([1.0 if percent else 0.01, *finite])
+    high = min(high, ceiling)
     last_x = max(last_x or points[-1][0], 2)
     stretch = math.log1p if last_x > LINEAR_UP_TO else float
 
@@ -49,7 +52,8 @@ def line_chart(
     for y, anchor in ((low, "bottomright"), (high, "topright")):
         level = place(0, y)[1]
         pygame.draw.line(canvas.surface, theme.RAISED, (area.x, level), (area.right, level))
-        canvas.text(write(y), (labels.right, level), 12, theme.FAINT, anchor, width=labels.w)
+        label = write(y) if abs(y) < 10 else number(y, 0) if abs(y) < 1e5 else f"{y:.0e}"
+        canvas.text(label, (labels.right, level), 12, theme.FAINT, anchor, width=labels.w)
     end = canvas.text(f"{last_x:,.0f}", foot.midright, 12, theme.FAINT, "midright")
     ticks = (
         [10**power for power in range(13) if 10**power < last_x] if stretch is math.log1p else [0]

@@ -132,7 +132,7 @@ def save_gif(replay: Replay, path: files.PathLike) -> None:
 def _frames(replay: Replay, most: int) -> Iterator[Image.Image]:
     playback, turns = replay.play(), len(replay.turns)
     screen = MazeScreen(playback.state_at(0))
-    screen.explaining = any(replay.explanations)
+    screen.explaining, screen.close_up = any(replay.explanations), False
     canvas = Canvas(new_surface(GIF_SIZE_WITH_PANEL if screen.explaining else GIF_SIZE), 0.8)
     turn_seconds = FRAME_MS / 1000 * (2 if 2 * turns <= most else 1)
 

@@ -1,5 +1,6 @@
 """Sound effects, synthesized when first played. With no sound device there is silence."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -7,7 +8,7 @@ import pygame
 
 RATE = 22_050
 # Each note glides from one pitch to another: (semitones above A 440, the same, seconds).
-EFFECTS: dict[str, list[tuple[float, float, float]]] = {
+EFFECTS: dict[str, Sequence[tuple[float, float, float]]] = {
     "dot up": [(-12, -3, 0.07)],
     "dot down": [(-3, -12, 0.07)],
     "capsule": [(-14, 2, 0.1), (-10, 6, 0.1), (-7, 10, 0.14)],
@@ -26,7 +27,7 @@ def synthesize(name: str) -> bytes:
         cycles = np.cumsum(440 * 2 ** ((first + (last - first) * along) / 12)) / RATE
         fade = np.minimum(1, 8 * np.minimum(along, 1 - along))  # no clicks at the ends
         notes.append((4 * np.abs(cycles % 1 - 0.5) - 1) * fade)
-    return (np.concatenate(notes) * 5000).astype(np.int16).tobytes()
+    return bytes((np.concatenate(notes) * 5000).astype(np.int16))
 
 
 class Sound:

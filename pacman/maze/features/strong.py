@@ -1,13 +1,15 @@
 """The default features, each from 0 to 1. Most read the safe region: see `pacman.maze.danger`."""
 
-from pacman.jit import compiled, inlined
+import numpy as np
+
+from pacman.jit import compiled
 from pacman.maze.danger import HORIZON
 from pacman.maze.geometry import FAR
 from pacman.maze.state import State
 
 TIGHT = 7  # an escape this short or shorter is no time to think of food
-DOT_RANGE = 40
-BAIT_RANGE = 15
+AMPLE_JUNCTIONS = 12
+FADING = 0.9 ** np.arange(200)
 
 
 @compiled
@@ -32,12 +34,6 @@ def caught_next_turn(state: State, move: int) -> float:
 
 
 @compiled
-def trapped(state: State, move: int) -> float:
-    """The ghosts can close every route within 13 moves, and no capsule is in reach."""
-    return float(state.prospect(move).escape < HORIZON)
-
-
-@compiled
 def short_escape(state: State, move: int) -> float:
     """How far the longest safe route falls short of 13 moves."""
     return 1 - state.prospect(move).escape / HORIZON
@@ -50,34 +46,38 @@ def cornered(state: State, move: int) -> float:
 
 
 @compiled
-def one_way_out(state: State, move: int) -> float:
-    """At most one junction, and no capsule, can be reached before the ghosts."""
-    prospect = state.prospect(move)
-    return float((prospect.junctions <= 1) & (prospect.safe_capsule == FAR))
+def ghost_close(state: State, move: int) -> float:
+    """1 / (the turns until a dangerous ghost can be in the next cell)."""
+    return 1 / max(1, state.prospect(move).ghost_arrival)
 
 
 @compiled
-def few_turnings(state: State, move: int) -> float:
-    """When trapped: 1 / (1 + the junctions that can be reached before the ghosts)."""
-    return trapped(state, move) / (1 + state.prospect(move).junctions)
+def ways_out(state: State, move: int) -> float:
+    """The junctions reached before any ghost, up to 12; they count less if the escape is short."""
+    prospect = state.prospect(move)
+    return min(prospect.junctions, AMPLE_JUNCTIONS) * prospect.escape / (AMPLE_JUNCTIONS * HORIZON)
+
+
+@compiled
+def safer_move_exists(state: State, move: int) -> float:
+    """The share of the longest escape on offer that this move gives up."""
+    longest = 0
+    for other in state.legal_moves:
+        longest = max(longest, state.prospect(other).escape)
+    return (longest - state.prospect(move).escape) / max(longest, 1)
+
+
+@compiled
+def trapped(state: State, move: int) -> float:
+    """If ghosts can close every route: 1 / (1 + the junctions reached before them)."""
+    prospect = state.prospect(move)
+    return (prospect.escape < HORIZON) / (1 + prospect.junctions)
 
 
 @compiled
 def risky_dead_end(state: State, move: int) -> float:
     """The move leads into a dead end whose mouth a ghost can close."""
-    return trapped(state, move) * state.in_dead_end(state.next_cell(move))
-
-
-@compiled
-def respawn_risk(state: State, move: int) -> float:
-    """It may eat a ghost beside that ghost's home, where it comes back dangerous at once."""
-    if state.prospect(move).prey > 1:
-        return 0.0
-    distance = state.maze.distances_from(state.next_cell(move))
-    for ghost in state.ghosts:
-        if ghost.scared and distance[ghost.cell] <= 1 and distance[ghost.start] <= 1:
-            return 1.0
-    return 0.0
+    return float((state.prospect(move).escape < HORIZON) & state.in_dead_end(state.next_cell(move)))
 
 
 @compiled
@@ -93,50 +93,28 @@ def ghosts_at_large(state: State, move: int) -> float:
 # Food
 
 
-@inlined
-def _leads_to_food(state: State, move: int, escape: int) -> float:
-    """1 if, of the moves with at least that long an escape, this one is nearest to food."""
-    own = nearest = 3 * FAR
-    for other in state.legal_moves:
-        prospect = state.prospects[other]
-        # Any safe dot comes before the nearest unsafe one.
-        distance = prospect.safe_dot if prospect.safe_dot < FAR else HORIZON + prospect.dot
-        nearest = min(nearest, distance if prospect.escape >= escape else nearest)
-        own = distance if other == move else own
-    return float((state.prospect(move).escape >= escape) & (own == nearest))
-
-
 @compiled
 def toward_food(state: State, move: int) -> float:
-    """Of the moves that aren't cornered, this one leads soonest to a dot."""
-    return _leads_to_food(state, move, TIGHT + 1) if state.prospect(move).escape > TIGHT else 0.0
+    """Of the moves that aren't cornered, this one leads soonest to a dot, a safe one if any."""
+    own = nearest = 2 * FAR
+    for other in state.legal_moves:
+        prospect = state.prospect(other)
+        distance = prospect.safe_dot if prospect.safe_dot < FAR else HORIZON + prospect.dot
+        nearest = min(nearest, distance if prospect.escape > TIGHT else nearest)
+        own = distance if other == move else own
+    return float((state.prospect(move).escape > TIGHT) & (own == nearest))
 
 
 @compiled
-def safest_way_to_food(state: State, move: int) -> float:
-    """Of the moves with the longest escape, this one leads soonest to a dot."""
-    longest = 0
-    for other in state.legal_moves:
-        longest = max(longest, state.prospect(other).escape)
-    return _leads_to_food(state, move, longest)
+def food_near(state: State, move: int) -> float:
+    """0.9 to the power of the distance to the nearest dot, safe or not."""
+    return float(FADING[min(state.prospect(move).dot, len(FADING) - 1)])
 
 
 @compiled
 def safe_dot_close(state: State, move: int) -> float:
     """1 / (the moves to the nearest dot that Pacman reaches before any ghost)."""
     return 1 / (1 + state.prospect(move).safe_dot)
-
-
-@compiled
-def safe_dot_ahead(state: State, move: int) -> float:
-    """That same dot's nearness, falling evenly from 1 to 0 over 13 moves."""
-    return max(0.0, 1 - state.prospect(move).safe_dot / HORIZON)
-
-
-@compiled
-def food_far(state: State, move: int) -> float:
-    """The distance to the nearest dot, safe or not, up to 40."""
-    return min(state.prospect(move).dot, DOT_RANGE) / DOT_RANGE
 
 
 @compiled
@@ -152,7 +130,7 @@ def keeps_heading(state: State, move: int) -> float:
 def hunts_ghost(state: State, move: int) -> float:
     """It leads soonest to a scared ghost that can be reached in time, at no great risk."""
     prospect = state.prospect(move)
-    if prospect.prey == FAR or prospect.escape <= TIGHT or respawn_risk(state, move):
+    if prospect.prey == FAR or prospect.escape <= TIGHT:
         return 0.0
     for other in state.legal_moves:
         if state.prospect(other).prey < prospect.prey:
@@ -164,18 +142,6 @@ def hunts_ghost(state: State, move: int) -> float:
 def eats_capsule(state: State, move: int) -> float:
     """The move eats a capsule."""
     return float(state.prospect(move).safe_capsule == 0)
-
-
-@compiled
-def capsule_ambush(state: State, move: int) -> float:
-    """When it eats a capsule: how near the dangerous ghosts are."""
-    if not eats_capsule(state, move):
-        return 0.0
-    nearness = 0.0
-    for ghost in state.ghosts:
-        if not ghost.scared:
-            nearness += max(0.0, 1 - state.distance(state.pacman, ghost.cell) / BAIT_RANGE)
-    return nearness / max(len(state.ghosts), 1)
 
 
 @compiled

@@ -11,7 +11,7 @@ from pacman.ui import theme
 from pacman.ui.canvas import Canvas, Layer, Point
 from pacman.ui.grid.lab import Lab
 from pacman.ui.grid.notes import Note, describe_backup
-from pacman.ui.grid.view import GridView, draw_legend
+from pacman.ui.grid.view import NUMBERS_FROM, GridView, draw_legend
 from pacman.ui.maze import sprites
 from pacman.ui.theme import number
 
@@ -99,12 +99,12 @@ class Board:
                 bump = 0.14 * grid.cell * math.sin(math.pi * self.progress)
                 at += Vector2(DX[move.direction], -DY[move.direction]) * bump
         # In a cell with numbers it keeps to a corner that has none.
-        has_numbers = grid.cell >= 60
+        has_numbers = grid.cell >= NUMBERS_FROM
         size = max(9, round(grid.cell * (0.24 if has_numbers else 0.8)))
-        at += Vector2(0.27, 0.27) * grid.cell * has_numbers * (self.view != Q_VALUES)
+        at += Vector2(0.3, 0.3) * grid.cell * has_numbers * (self.view != Q_VALUES)
         slipping = move and move.direction != move.action and self.progress < 1
         pygame.draw.aacircle(
-            canvas.surface, theme.RED if slipping else theme.BACKGROUND, at, size / 2 + canvas.px(3)
+            canvas.surface, theme.RED if slipping else theme.BACKGROUND, at, size / 2 + canvas.px(2)
         )
         image = sprites.pacman(size, move.action if move else EAST, 35)
         canvas.surface.blit(image, image.get_rect(center=at))

@@ -54,7 +54,9 @@ def draw_controls(canvas: Canvas, area: Rect, scene: GridScene) -> None:
     for name, color in curves:
         points = list(zip(lab.history.episodes, lab.history.series.get(name, ()), strict=False))
         title = f"{name}, by {'sweep' if lab.run.is_solver else 'episode'}"
-        charts.line_chart(canvas, canvas.cut(area, "top", height, 6), title, points, color)
+        empty = f"Press Space to watch it {'sweep' if lab.run.is_solver else 'run'}"
+        box = canvas.cut(area, "top", height, 6)
+        charts.line_chart(canvas, box, title, points, color, ceiling=2 * lab.limit, empty=empty)
 
 
 def _draw_slider(

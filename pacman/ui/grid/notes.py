@@ -46,12 +46,14 @@ def describe_move(run: GridRun, move: Move, updated: bool) -> Note:
         new = update.old + update.alpha * (update.reward + mdp.gamma * update.future - update.old)
         name = f"U{here}" if run.is_passive else f"Q({here}, {LETTERS[a]})"
         target = f"{number(update.reward, 2)} + {_discounted(mdp.gamma, _term(update.future))}"
-        step = f"{number(update.alpha, 2 if update.alpha >= 0.1 else 3)} × ({target} − {_term(update.old)})"
+        alpha = f"{update.alpha:.2f}" if update.alpha >= 0.1 else f"{update.alpha:.2g}"
+        step = f"{alpha} × ({target} − {_term(update.old)})"
         return Note(heading, f"{name} ← {number(update.old, 2)} + {step} = {number(new, 2)}")
     if isinstance(agent, ModelAgent):
         if tries := agent.N[s, a]:
             chance = agent.probability(s, a, move.to)
-            learned = f"P({there} | {here}, {LETTERS[a]}) ← {chance * tries:.0f} / {tries:.0f} = {chance:.2f}"
+            share = f"{chance * tries:.0f} / {tries:.0f} = {chance:.2f}"
+            learned = f"P({there} | {here}, {LETTERS[a]}) ← {share}"
         else:
             learned = f"R{there} ← {number(mdp.reward[move.to], 2)}"
         return Note(heading, f"{learned};  replanned U{here} = {number(agent.U[s], 2)}")
@@ -63,7 +65,7 @@ def describe_move(run: GridRun, move: Move, updated: bool) -> Note:
 
 
 def describe_backup(run: GridRun, before: Floats | None, s: int) -> Note:
-    """How a solver's value for `s` follows from its neighbours': those `before` the sweep, if any."""
+    """How a solver's value for `s` follows from its neighbours', as they were `before`."""
     mdp, agent = run.world.mdp, run.agent
     U, a, sign = agent.U, int(agent.plan[s]), "="
     if before is not None and run.agent_name != "policy":

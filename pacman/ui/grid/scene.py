@@ -24,9 +24,19 @@ SPEEDS = (1, 3, 10, 30, 300, 3_000, 30_000, 300_000, 3_000_000)  # moves or swee
 ANIMATED_UP_TO = 30
 STEP_SECONDS = 0.3
 FRAME_BUDGET = 0.02
-TEACHING_ORDER = (
-    ["value", "policy", "evaluate", "direct", "passive-adp", "td", "utility", "greedy", "explorer", "qlearn", "sarsa"]
-)
+TEACHING_ORDER = [
+    "value",
+    "policy",
+    "evaluate",
+    "direct",
+    "passive-adp",
+    "td",
+    "utility",
+    "greedy",
+    "explorer",
+    "qlearn",
+    "sarsa",
+]
 
 
 class GridScene(Scene):

@@ -88,7 +88,7 @@ class GridView:
                     canvas,
                     number(value, 3 if self.cell > 90 and abs(value) < 10 else None),
                     box.center,
-                    0.2,
+                    0.185 if self.cell > 90 else 0.23,
                     ink,
                 )
             if estimates.policy is not None and (
@@ -113,10 +113,8 @@ class GridView:
                 pygame.draw.aaline(canvas.surface, theme.BACKGROUND, box.topright, box.bottomleft)
             if np.isnan(q[s, 0]) or estimates.policy is None:
                 continue
-            if self.cell < Q_NUMBERS_FROM:
-                self._arrow(
-                    canvas, box, estimates.policy[s], theme.WHITE, at_edge=self.cell >= NUMBERS_FROM
-                )
+            if NUMBERS_FROM <= self.cell < Q_NUMBERS_FROM:
+                self._arrow(canvas, box, estimates.policy[s], theme.WHITE, at_edge=True)
             for a in range(4 if self.cell >= Q_NUMBERS_FROM else 0):
                 at = box.center + Vector2(DX[a] * 0.31, -DY[a] * 0.35) * self.cell
                 self._write(
@@ -208,7 +206,7 @@ class GridView:
 
     def _arrow(self, canvas: Canvas, box: Rect, move: int, ink: Color, at_edge: bool) -> None:
         ahead = Vector2(DX[move], -DY[move]) * self.cell
-        tip, length, half = (0.46, 0.11, 0.09) if at_edge else (0.27, 0.48, 0.22)
+        tip, length, half = (0.47, 0.1, 0.085) if at_edge else (0.27, 0.48, 0.22)
         point = box.center + ahead * tip
         base, side = point - ahead * length, ahead.rotate(90) * half
         pygame.draw.polygon(canvas.surface, ink, corners := [point, base + side, base - side])

@@ -169,7 +169,10 @@ def _draw_table_row(canvas: Canvas, area: Rect, explanation: Explanation, moves:
         canvas.text(
             "This state is new.", canvas.cut(area, "top", 34).midleft, 18, theme.ORANGE, bold=True
         )
-        text = "A table knows only the exact boards that it has met. However like them this one is, it has nothing to go on, and guesses."
+        text = (
+            "A table knows only the exact boards that it has met. "
+            "However like them this one is, it has nothing to go on, and guesses."
+        )
         canvas.paragraph(text, area)
         return
     seen = f"It has been in this exact state {visits:,} time{'s' * (visits != 1)}."
@@ -182,3 +185,7 @@ def _draw_table_row(canvas: Canvas, area: Rect, explanation: Explanation, moves:
         canvas.text(f"tried {count:,}×", tried.midright, 14, theme.MUTED, "midright", width=tried.w)
         canvas.surface.fill(theme.RAISED, row)
         signed_bar(canvas, row, explanation.values[move] / largest, _color(rank))
+    canvas.cut(area, "top", 8)
+    canvas.paragraph(
+        "A table has no reasons: each value only sums up what followed before.", area, 13
+    )

@@ -51,6 +51,7 @@ class PlayScene(LiveScene):
         return [
             Key("Arrows / WASD", "move", {}),
             self.pause_key,
+            *self.zoom_keys,
             Key("R", "restart", {pygame.K_r: self.restart}),
             self.rewind_key,
         ]

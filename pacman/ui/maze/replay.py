@@ -34,6 +34,7 @@ class ReplayScene(TimedScene):
         ends = {pygame.K_HOME: lambda: self.seek(0), pygame.K_END: lambda: self.seek(self.length)}
         return [
             self.pause_key,
+            *self.zoom_keys,
             Key("← →", "step", {**back, **onward}, repeats=True),
             Key("↑ ↓", "previous, next death", {**deaths}),
             speed_key(self.change_speed),

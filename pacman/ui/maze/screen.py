@@ -14,7 +14,7 @@ from pacman.ui.maze.view import MazeView
 from pacman.ui.theme import Color
 
 PANEL_WIDTH = 440
-LARGEST_CELL = 84
+LEGIBLE_CELL, CLOSE_UP_CELL, LARGEST_CELL = 9, 20, 84
 
 
 class MazeScreen:
@@ -23,37 +23,34 @@ class MazeScreen:
         self.explanation: Explanation | None = None
         self.chosen: int | None = None
         self.explaining = False
+        self.is_vast, self.close_up = False, True  # a maze too large to read is seen in part
         self._panel = Layer()
 
     def draw(self, canvas: Canvas, area: Rect, facts: dict[str, str], caption: str = "") -> None:
-        area = area.copy()
+        area, maze = area.copy(), self.view.maze
         if self.explaining:
             self._draw_panel(canvas, canvas.cut(area, "right", PANEL_WIDTH, 10))
         head = canvas.cut(area, "top", 44, 4)
         foot = canvas.cut(area, "bottom", 20, 2) if caption else None
-        self.view.fit(area, canvas.px(LARGEST_CELL))
+        self.is_vast = min(area.w // maze.width, area.h // maze.height) < canvas.px(LEGIBLE_CELL)
+        closeness = canvas.px(CLOSE_UP_CELL) if self.is_vast and self.close_up else 1
+        self.view.fit(area, closeness, canvas.px(LARGEST_CELL))
         self.view.draw(canvas, self.stage)
         # The heading and the caption hug the maze, wherever its shape has left it.
-        head.bottom = self.view.area.top - canvas.px(4)
+        head.bottom = self.view.visible.top - canvas.px(4)
         head.inflate_ip(
-            min(0, max(self.view.area.w - self.view.cell // 2, canvas.px(480)) - head.w), 0
+            min(0, max(self.view.visible.w - self.view.cell // 2, canvas.px(480)) - head.w), 0
         )
         self._draw_heading(canvas, head, facts)
         if foot:
-            foot.top = self.view.area.bottom + canvas.px(2)
+            foot.top = self.view.visible.bottom + canvas.px(2)
             canvas.text(caption, foot.center, 14, theme.MUTED, "center", width=foot.w)
         stage = self.stage
         if self.explaining and self.explanation and stage.finale == 1:
-            state = stage.after
-            place = (
-                state.position(state.pacman)
-                if stage.settled
-                else stage.pacman_place(stage.progress)
-            )
             why.draw_move_values(
                 canvas,
                 area,
-                self.view.point(place),
+                self.view.point(stage.pacman),
                 self.view.figure,
                 self.explanation,
                 self.chosen,
@@ -62,7 +59,9 @@ class MazeScreen:
     def _draw_panel(self, canvas: Canvas, area: Rect) -> None:
         state = self.stage.after
         if state.terminal:
-            otherwise = "The maze is cleared." if state.won else "Caught. Step back to see why."
+            otherwise = (
+                "The maze is cleared." if state.won else "Caught. Look back a few turns to see why."
+            )
         else:
             otherwise = "There are no values to show for this position."
         key = self.explanation, self.chosen, otherwise
@@ -89,7 +88,7 @@ class MazeScreen:
         big = lettering(title, canvas.px(28), color, True)
         small = lettering(detail, canvas.px(14), theme.MUTED)
         box = Rect(0, 0, max(big.get_width(), small.get_width()) + canvas.px(44), canvas.px(80))
-        maze, state = self.view.area, self.stage.after
+        maze, state = self.view.visible, self.stage.after
         is_low = self.view.point(state.position(state.pacman))[1] >= maze.centery
         box.center = maze.centerx, round(maze.y + maze.h * (0.3 if is_low else 0.7))
         canvas.card(box.inflate(2, 2), theme.RAISED, 13)

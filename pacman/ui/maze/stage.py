@@ -69,6 +69,11 @@ class Stage:
         """Everyone stands where `after` has them, which after a lost life is at their start."""
         return self.idle or self.before is self.after
 
+    @property
+    def pacman(self) -> Place:
+        after = self.after
+        return after.position(after.pacman) if self.settled else self.pacman_place(self.progress)
+
     def pacman_place(self, progress: float) -> Place:
         x, y = self.before.position(self.before.pacman)
         return x + progress * DX[self.after.move], y + progress * DY[self.after.move]

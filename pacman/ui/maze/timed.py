@@ -68,5 +68,13 @@ class TimedScene(Scene):
         )
 
     @property
+    def zoom_keys(self) -> list[Key]:
+        def toggle() -> None:
+            self.screen.close_up = not self.screen.close_up
+
+        meaning = "whole maze" if self.screen.close_up else "close-up"
+        return [Key("Z", meaning, {pygame.K_z: toggle})] if self.screen.is_vast else []
+
+    @property
     def speed_text(self) -> str:
         return "paused" if self.paused else f"{self.speed:g}×"

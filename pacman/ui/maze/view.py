@@ -26,17 +26,26 @@ class MazeView:
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
         self.cell = 0
-        self.area = Rect()
+        self.area, self.visible = Rect(), Rect()  # the whole maze, and the part on the screen
         self._walls: dict[Color, Surface] = {}
         self._floor: tuple[Color, Surface] | None = None  # the walls with the dots on them
         self._dots = np.zeros(maze.dot_count, bool)
 
-    def fit(self, area: Rect, largest_cell: int = 1000) -> None:
-        cell = max(1, min(area.w // self.maze.width, area.h // self.maze.height, largest_cell))
+    def fit(self, area: Rect, smallest_cell: int = 1, largest_cell: int = 1000) -> None:
+        """With a `smallest_cell` at which the maze doesn't fit, the view follows Pacman."""
+        fitting = min(area.w // self.maze.width, area.h // self.maze.height)
+        cell = max(smallest_cell, min(fitting, largest_cell))
         if cell != self.cell:
             self.cell, self._walls, self._floor = cell, {}, None
         self.area = Rect(0, 0, cell * self.maze.width, cell * self.maze.height)
         self.area.center = area.center
+        self.visible = self.area.clip(area)
+
+    def _follow(self, place: Place) -> None:
+        x, y = self.point(place)
+        self.area.move_ip(self.visible.centerx - x, self.visible.centery - y)
+        inside = self.visible.clamp(self.area)  # never past the maze's edges
+        self.area.move_ip(self.visible.x - inside.x, self.visible.y - inside.y)
 
     def point(self, place: Place) -> tuple[int, int]:
         """The pixel at the centre of a place."""
@@ -48,6 +57,9 @@ class MazeView:
 
     def draw(self, canvas: Canvas, stage: Stage) -> None:
         surface, after = canvas.surface, stage.after
+        self._follow(stage.pacman)
+        margin = max(0, SMALLEST_FIGURE - self.cell)
+        surface.set_clip(self.visible.inflate(margin, margin))
         ending = 0 < stage.finale < 1
         items = self._shown_items(stage)
         level = after.level if stage.settled else stage.before.level
@@ -57,8 +69,6 @@ class MazeView:
         else:
             surface.blit(self._floor_layer(color, items), self.area)
         self._draw_capsules(surface, items, stage.time)
-        margin = max(0, SMALLEST_FIGURE - self.cell)
-        surface.set_clip(self.area.inflate(margin, margin))
         self._draw_pacman(surface, stage)
         if not ending or stage.finale < 0.15:
             for index in range(len(after.ghosts)):
@@ -72,7 +82,7 @@ class MazeView:
             ).copy()
             image.set_alpha(round(255 * min(1, 3 * (1 - age))))
             x, y = self.point((popup.place[0], popup.place[1] + 0.9 + 0.7 * age))
-            surface.blit(image, image.get_rect(center=(x, y)).clamp(self.area))
+            surface.blit(image, image.get_rect(center=(x, y)).clamp(self.visible))
 
     def _shown_items(self, stage: Stage) -> np.typing.NDArray[np.uint8]:
         if stage.settled:
@@ -93,7 +103,7 @@ class MazeView:
         if self._floor is None or self._floor[0] != color:
             self._floor, self._dots = (color, walls.copy()), np.zeros(maze.dot_count, bool)
         floor, dots = self._floor[1], items[: maze.dot_count] == DOT
-        image = sprites.disc(max(1.5, self.cell * 0.2), self.cell, theme.DOT)
+        image = sprites.disc(max(1.0, self.cell * 0.2), self.cell, theme.DOT)
         for cell in np.flatnonzero(dots != self._dots).tolist():
             corner = int(maze.x[cell]) * self.cell, int(maze.height - 1 - maze.y[cell]) * self.cell
             if dots[cell]:
@@ -128,10 +138,7 @@ class MazeView:
             return
         elif stage.progress < 1 and after.move != STOP:
             mouth = 5 * round(4.5 + 4.5 * math.cos(2 * math.pi * (stage.progress - 0.1)))
-        place = (
-            after.position(after.pacman) if stage.settled else stage.pacman_place(stage.progress)
-        )
-        self._draw_figure(surface, sprites.pacman(self.figure, heading, mouth), place)
+        self._draw_figure(surface, sprites.pacman(self.figure, heading, mouth), stage.pacman)
 
     def _draw_sparks(self, surface: Surface, stage: Stage) -> None:
         if (burst := (stage.finale - 0.7) / 0.3) > 0:

@@ -24,6 +24,7 @@ class WatchScene(LiveScene):
     def keys(self) -> list[Key]:
         return [
             self.pause_key,
+            *self.zoom_keys,
             Key(".", "step", {pygame.K_PERIOD: self.step}, repeats=True),
             speed_key(self.change_speed),
             Key("N", "next game", {pygame.K_n: self.next_game}),

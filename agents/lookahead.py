@@ -1,0 +1,87 @@
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pacman.core.moves import NAMES
+from pacman.core.world import World
+from pacman.jit import Floats, compiled, primitives
+from pacman.learning.agent import Explanation
+from pacman.learning.loader import find_agent
+from pacman.learning.settings import setting
+from pacman.maze.state import State
+
+if TYPE_CHECKING:
+    from pacman.learning.linear import LinearAgent as Guide
+else:
+    Guide = find_agent("policysearch")
+
+
+class Lookahead(Guide):
+    """Learns as policysearch does, then tries doubtful moves in imagined games before choosing.
+
+    An imagined game, or rollout, runs on the real rules with the agent's own random numbers, and
+    follows the learned policy. If the policy's move ever dies in one, the least deadly move wins.
+    """
+
+    worlds = ("maze",)
+
+    glance: int = setting(36, "rollouts that decide whether a move is doubtful", 1, 100_000)
+    rollouts: int = setting(150, "rollouts for each move, when in doubt", 1, 100_000)
+    depth: int = setting(24, "the turns that a rollout lasts", 1, 100_000)
+    margin: float = setting(
+        0.01, "how much less deadly a move must be to overrule the policy", 0, 1
+    )
+
+    imagined: State
+    risk: Floats  # for each move tried, the share of its rollouts that ended in death
+
+    @classmethod
+    def default_games(cls, world: World) -> int:
+        return max(2, min(20, 2500 // world.size))
+
+    def setup(self, world: Any) -> None:
+        super().setup(world)
+        self.imagined, self.risk = world.new_state(), np.full(4, np.nan)
+
+    @compiled
+    def act(self, s: State) -> int:
+        best = self.best_move(s)
+        if self.learning:
+            return best
+        for move in range(4):
+            self.risk[move] = np.nan
+        self.risk[best] = self.risk_of(s, best, self.glance, self.new_luck())
+        if self.risk[best] == 0:
+            return best
+        luck = self.new_luck()
+        for move in s.legal_moves:
+            self.risk[move] = self.risk_of(s, move, self.rollouts, luck)
+        lowest = self.risk[best] - self.margin
+        for move in s.legal_moves:
+            if self.risk[move] < lowest:
+                best, lowest = move, self.risk[move]
+        return best
+
+    @compiled
+    def new_luck(self) -> int:
+        return int(self.random.uniform() * 2**53)
+
+    @compiled
+    def risk_of(self, s: State, move: int, rollouts: int, luck: int) -> float:
+        future, deaths = self.imagined, 0.0
+        for rollout in range(rollouts):
+            self.random.restart(luck, 0, rollout)  # each move meets the same luck: a fair contest
+            primitives.overwrite(future, s)
+            future.imagine(move)
+            while not (future.terminal or future.died or future.moves == s.moves + self.depth):
+                future.describe()
+                future.imagine(self.best_move(future))
+            deaths += future.died * 0.99 ** (future.moves - s.moves - 1)  # later is less certain
+        return deaths / rollouts
+
+    def explain(self, s: State) -> Explanation:
+        explanation = super().explain(s)
+        tried = [move for move in s.legal_moves if not np.isnan(self.risk[move])]
+        risks = ", ".join(f"{NAMES[move]} {self.risk[move]:.0%}" for move in tried)
+        explanation.note = f"Deaths in imagined games, which can overrule the sums: {risks}."
+        return explanation

@@ -1,0 +1,1 @@
+"""Benchmarks of speed and strength. Run them from the checkout, with python -m."""

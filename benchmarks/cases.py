@@ -1,0 +1,273 @@
+"""Every path that users take. Work is in moves, steps or seconds; each case has its own process."""
+
+import itertools
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import pacman
+from benchmarks.inputs import open_grid, random_maze
+from benchmarks.measuring import case, command, maze, rate, seconds
+from pacman import State
+
+# Training and evaluation
+
+
+def training(
+    agent: Any, layout: Callable[[], Any], episodes: int, **options: Any
+) -> Callable[[], float]:
+    def measure() -> float:
+        run = pacman.train(agent, layout(), episodes=0, seed=0, **options)
+        return rate(lambda: run.train(episodes) if run.agent.learns() else run.evaluate(episodes))
+
+    return measure
+
+
+def near_ghost(state: State, move: int) -> float:
+    return 1 / (1 + state.distance_to_ghost(state.next_cell(move)))
+
+
+class Wanderer(pacman.Agent):
+    def act(self, s: State) -> int:
+        return random.choice(s.legal_moves)
+
+
+MEDIUM, TINY = partial(maze, "mediumClassic"), partial(maze, "smallGrid")
+HUGE = partial(random_maze, 100, 8)
+for name, target, measure in [
+    ("approxq, classic features", "5M", training("approxq", MEDIUM, 10_000, features="classic")),
+    ("approxq, lecture features", "", training("approxq", MEDIUM, 4000, features="lecture")),
+    ("approxq, default features", "1M", training("approxq", MEDIUM, 2000)),
+    ("approxq, 28x31 maze", "", training("approxq", lambda: "arcade", 500)),
+    ("approxq, 100x100 maze, 8 ghosts", "", training("approxq", HUGE, 30)),
+    ("policysearch", "", training("policysearch", MEDIUM, 2000)),
+    ("qlearn, smallest maze", "10M", training("qlearn", TINY, 200_000)),
+    ("sarsa, smallest maze", "", training("sarsa", TINY, 200_000)),
+    ("qlearn, ten million episodes in all", "flat memory", training("qlearn", TINY, 2_500_000)),
+    ("random, evaluation", "", training("random", MEDIUM, 50_000)),
+    ("a plain-Python agent", "100k", training(Wanderer, MEDIUM, 1000)),
+    (
+        "approxq and a plain-Python feature",
+        "40k",
+        training("approxq", MEDIUM, 100, features=["strong", near_ghost]),
+    ),
+    (
+        "the same feature, `@compiled`",
+        "",
+        training("approxq", MEDIUM, 2000, features=["strong", pacman.compiled(near_ghost)]),
+    ),
+]:
+    case(f"maze: {name}", "moves/s", target)(measure)
+
+
+@case("maze: approxq, evaluation", "moves/s")
+def _() -> float:
+    run = pacman.train("approxq", MEDIUM(), seed=0)
+    return rate(lambda: run.evaluate(2000))
+
+
+@case("maze: lookahead, chase ghosts", "ms/move", "2")
+def _() -> float:
+    run = pacman.train("lookahead", MEDIUM(), seed=0, ghosts="chase")
+    return 1000 / rate(lambda: run.evaluate(3))
+
+
+def grid_training(agent: str, side: int, episodes: int) -> float:
+    run = pacman.train_grid(agent, open_grid(side) if side else "book", episodes=0, seed=0)
+    return rate(lambda: run.train(episodes))
+
+
+for agent in (
+    "qlearn",
+    "sarsa",
+    "td",
+    "direct",
+    "approxq",
+    "policysearch",
+    "passive-adp",
+    "utility",
+    "greedy",
+    "explorer",
+):
+    episodes = 500_000 if agent in ("qlearn", "sarsa", "td", "direct") else 20_000
+    case(f"4x3 grid: {agent}", "moves/s", "20M" * (agent == "qlearn"))(
+        partial(grid_training, agent, 0, episodes)
+    )
+case("1000x1000 grid: qlearn", "moves/s")(partial(grid_training, "qlearn", 1000, 1))
+
+
+def solving(agent: str, side: int) -> float:
+    grid = open_grid(side)
+    return seconds(lambda: pacman.train_grid(agent, grid, gamma=0.99), 3 if side < 1000 else 1)
+
+
+for agent, side in itertools.product(("value", "policy"), (300, 1000)):
+    target = "0.12" * ((agent, side) == ("value", 300))
+    case(f"{side}x{side} grid: build and solve, {agent}", "s", target)(
+        partial(solving, agent, side)
+    )
+
+
+# Gymnasium
+
+
+def stepping(name: str, count: int, steps: int, **options: Any) -> float:
+    """Random actions, observations and resets included. A count of 0 is `gymnasium.make`."""
+    import gymnasium
+
+    luck = np.random.default_rng(0)
+    env: Any = (
+        gymnasium.make_vec(name, count, **options) if count else gymnasium.make(name, **options)
+    )
+    env.reset(seed=0)
+
+    def many() -> pacman.Results:
+        for _ in range(steps):
+            env.step(luck.integers(4, size=count))
+        return pacman.Results(moves=steps * count)
+
+    def one() -> pacman.Results:
+        for action in luck.integers(4, size=steps).tolist():
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
+        return pacman.Results(moves=steps)
+
+    return rate(many if count else one)
+
+
+PACMAN, GRID = "pacman.envs:Pacman-v0", "pacman.envs:GridWorld-v0"
+for observation, steps in (("compact", 2000), ("planes", 50), ("features", 200)):
+    case(f"gymnasium: 1,024 games of `arcade`, {observation}", "steps/s", "13M" * (steps == 2000))(
+        partial(stepping, PACMAN, 1024, steps, layout="arcade", observation=observation)
+    )
+for observation, steps in (
+    ("compact", 200_000),
+    ("planes", 50_000),
+    ("features", 50_000),
+    ("pixels", 500),
+):
+    case(f"gymnasium: one game of `arcade`, {observation}", "steps/s", "430k" * (steps == 200_000))(
+        partial(stepping, PACMAN, 0, steps, layout="arcade", observation=observation)
+    )
+case("gymnasium: 1,024 grids", "steps/s")(partial(stepping, GRID, 1024, 5000))
+case("gymnasium: one grid", "steps/s")(partial(stepping, GRID, 0, 200_000))
+
+
+# Whole processes
+
+SHORT_RUN = "--agent approxq --features classic --train 50 --games 10 --headless"
+for name, target, words in [
+    ("`--help`", "0.3", "--help"),
+    ("`list`", "0.3", "list"),
+    ("a mistyped option", "0.3", "--alhpa 1"),
+    ("50 training and 10 test games", "1", SHORT_RUN),
+    ("`--agent approxq --headless`", "3", "--agent approxq --headless"),
+    ("`gridworld --headless`", "", "gridworld --headless"),
+]:
+    case(f"process: {name}", "s", target)(partial(seconds, partial(command, words)))
+
+
+def cold(work: Callable[..., object]) -> float:
+    started = time.perf_counter()
+    work(NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=Path.cwd()))
+    return time.perf_counter() - started
+
+
+case("process: 50 training and 10 test games, first run", "s", "10")(
+    partial(cold, partial(command, SHORT_RUN))
+)
+case("process: `--agent approxq --headless`, first run", "s")(
+    partial(cold, partial(command, "--agent approxq --headless"))
+)
+
+
+@case("process: one episode on the 100x100 maze", "s", "3")
+def _() -> float:
+    Path("huge.lay").write_text("\n".join(HUGE().rows))
+    return seconds(partial(command, "--agent approxq -l huge.lay --train 1 --games 0 --json"))
+
+
+@case("process: `compare`, 2 settings × 10 seeds × 500 episodes", "s")
+def _() -> float:
+    sweep = "compare --alpha 0.01,0.02 --train 500 --games 100 --out"
+    return seconds(lambda: command(f"{sweep} {tempfile.mkdtemp(dir=Path.cwd())}"), 1)
+
+
+PLAYABLE = """
+import os, pygame
+from pacman.cli.main import main
+from pacman.ui import display
+from pacman.ui.maze.play import PlayScene
+display.has_display = lambda: True
+PlayScene.update = lambda scene, seconds: os._exit(0)
+PlayScene.animating = True
+main(["--agent", "keyboard"])
+"""
+
+
+def until_playable(**environment: str) -> None:
+    subprocess.run([sys.executable, "-c", PLAYABLE], env=os.environ | environment, check=True)
+
+
+case("window: from the command to a playable game", "s", "1.5")(partial(seconds, until_playable))
+case("window: the same, first run", "s", "4")(partial(cold, until_playable))
+
+
+def frame_ms(layout: Callable[[], Any]) -> float:
+    """The mean over ten seconds of watching: the turns, the maze and the panel, at 1080p."""
+    from pacman.ui.app import App
+    from pacman.ui.canvas import new_surface
+    from pacman.ui.maze.watch import WatchScene
+
+    app = App(WatchScene(pacman.train("approxq", layout(), episodes=20, seed=0)))
+    surface = new_surface((1920, 1080))
+
+    def frames() -> None:
+        for _ in range(600):
+            app.scene.update(1 / 60)
+            app.draw(surface)
+
+    return seconds(frames, 1) / 600 * 1000
+
+
+case("window: a frame of `arcade` with its panel", "ms", "4")(partial(frame_ms, lambda: "arcade"))
+case("window: a frame of the 100x100 maze", "ms")(partial(frame_ms, HUGE))
+
+
+# Files
+
+
+def saving_and_loading(agent: str, episodes: int) -> float:
+    run = pacman.train(agent, "medium", episodes=episodes, seed=0)
+    return seconds(lambda: pacman.load(pacman.save(run, "saved.agent")), 1)
+
+
+case("files: save and load approxq", "s")(partial(saving_and_loading, "approxq", 1000))
+case("files: save and load a table of a million states", "s")(
+    partial(saving_and_loading, "qlearn", 20_000)
+)
+
+
+@case("files: load and check a replay", "turns/s")
+def _() -> float:
+    replay = pacman.record(
+        pacman.train("approxq", "arcade", episodes=200, seed=0, levels=9, lives=9)
+    )
+    replay.save("game.json")
+    return len(replay.turns) / seconds(lambda: pacman.load_replay("game.json").play())
+
+
+@case("files: a GIF of one game, with the panel", "s")
+def _() -> float:
+    replay = pacman.record(pacman.train("approxq", episodes=500, seed=0))
+    return seconds(lambda: pacman.save_gif(replay, "game.gif"), 1)

@@ -1,0 +1,79 @@
+"""Other libraries at the same work. Install them with the `peers` extra."""
+
+from functools import partial
+
+import numpy as np
+
+import pacman
+from benchmarks.cases import stepping
+from benchmarks.inputs import open_grid
+from benchmarks.measuring import case, rate, seconds
+from pacman.gridworld.mdp import MDP
+
+MEASURED_SEPARATELY = """\
+Measured separately, on a machine where the FrozenLake yardstick ran 180k steps/s:
+CS188 trains approxq at 1,956 moves/s and qlearn at 5,620, and takes 5.0 s for 50 + 10 games;
+PufferLib's C Pacman does 6.6M steps/s; pacai runs a random agent at 22,600 moves/s."""
+
+
+@case("peer: NumPy Q-learning on FrozenLake (the yardstick)", "steps/s")
+def _() -> float:
+    import gymnasium
+
+    env, q, luck = gymnasium.make("FrozenLake-v1"), np.zeros((16, 4)), np.random.default_rng(0)
+
+    def learn() -> pacman.Results:
+        s, _ = env.reset(seed=0)
+        for _step in range(30_000):
+            a = int(luck.integers(4) if luck.random() < 0.1 else q[s].argmax())
+            s_next, reward, terminated, truncated, _ = env.step(a)
+            q[s, a] += 0.1 * (float(reward) + 0.99 * q[s_next].max() * (not terminated) - q[s, a])
+            s = env.reset()[0] if terminated or truncated else s_next
+        return pacman.Results(moves=30_000)
+
+    return rate(learn)
+
+
+case("peer: FrozenLake through `gymnasium.make`", "steps/s")(
+    partial(stepping, "FrozenLake-v1", 0, 50_000)
+)
+
+
+@case("peer: Jumanji's PacMan, 1,024 games", "steps/s", needs="jumanji")
+def _() -> float:
+    import jax
+    import jumanji
+    from jumanji.wrappers import VmapAutoResetWrapper
+
+    env, luck = VmapAutoResetWrapper(jumanji.make("PacMan-v1")), np.random.default_rng(0)
+    state, _ = env.reset(jax.random.split(jax.random.PRNGKey(0), 1024))
+    step = jax.jit(env.step)
+
+    def many() -> pacman.Results:
+        nonlocal state
+        for _ in range(20):
+            state, _timestep = jax.block_until_ready(step(state, luck.integers(4, size=1024)))
+        return pacman.Results(moves=20 * 1024)
+
+    return rate(many)
+
+
+@case("peer: QuantEcon on the 300x300 grid, solving only", "s", needs="quantecon")
+def _() -> float:
+    from quantecon.markov import DiscreteDP
+    from scipy import sparse
+
+    mdp = MDP(open_grid(300), gamma=0.99)
+    states, moves = np.divmod(np.arange(4 * mdp.states), 4)
+    is_exit = states < mdp.exits
+    following = np.where(is_exit[:, None], states[:, None], mdp.neighbor[states])
+    entries = mdp.chance[moves].ravel(), (np.arange(len(states)).repeat(4), following.ravel())
+    chances = sparse.csr_matrix(entries, (len(states), mdp.states))
+    chances.eliminate_zeros()
+    rewards = np.full(len(states), mdp.living_reward)
+    rewards[is_exit] = mdp.payoffs.repeat(4) * (1 - mdp.gamma)  # paid for ever, it adds up to that
+    problem = DiscreteDP(rewards, chances, mdp.gamma, states, moves)
+    solve = partial(problem.solve, "modified_policy_iteration", epsilon=1e-6, max_iter=10_000)
+    ours = pacman.train_grid("value", mdp.grid, gamma=0.99).agent.U
+    np.testing.assert_allclose(solve().v, ours, atol=2e-6)
+    return seconds(solve)

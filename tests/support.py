@@ -1,0 +1,67 @@
+"""Helpers for drawing the board that a test means."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import dedent
+
+from hypothesis import strategies as st
+
+from pacman import parse_layout
+from pacman.core.moves import LETTERS
+from pacman.maze.playback import Playback
+from pacman.maze.world import MazeWorld
+
+ROOT = Path(__file__).parent.parent
+N, S, E, W = range(4)
+
+
+def world(picture, **options):
+    return MazeWorld(parse_layout(picture), **options)
+
+
+def board(picture, headings="", scared=0, **options):
+    """A state, with the ghosts' headings in their order."""
+    state = world(picture, **options).new_state()
+    for index, ghost in enumerate(state.ghosts):
+        ghost.heading = LETTERS.index(headings[index]) if headings else ghost.heading
+        ghost.scared = scared
+    state.describe()
+    return state
+
+
+def play(picture, turns, **options):
+    return Playback(world(picture, **options), turns.split())
+
+
+def write(name, text):
+    Path(name).write_text(dedent(text), encoding="utf-8")
+    return name
+
+
+def python(*arguments, **environment):
+    return subprocess.run(
+        [sys.executable, *arguments],
+        capture_output=True,
+        text=True,
+        timeout=120,
+        env=os.environ | environment,
+    )
+
+
+@st.composite
+def mazes(draw):
+    """Any valid maze: gaps, sealed rooms, passages and all."""
+    width, height = draw(st.integers(4, 9)), draw(st.integers(3, 7))
+    cells = st.sampled_from("%%%    ooG")
+    rows = [[draw(cells) for _ in range(width)] for _ in range(height)]
+    rows[0][0] = rows[0][-1] = "%"
+    for row in rows[1:]:
+        row[0] = row[-1] = draw(st.sampled_from("%%%="))
+    rows[1][1:3] = "P."
+    layout = parse_layout("\n".join(map("".join, rows)))
+    for x, y in sorted(layout.reachable()):
+        if layout.at(x, y) == " " and draw(st.booleans()):
+            rows[-1 - y][x] = "."
+    return parse_layout("\n".join(map("".join, rows)))

@@ -1,0 +1,108 @@
+import pytest
+from support import E, N, S, W, board
+
+import pacman
+from pacman.learning.linear import LinearAgent
+from pacman.maze.danger import HORIZON
+from pacman.maze.features import SETS, choose_features
+
+CORRIDOR = """
+%%%%%%%%%%
+%G .P  . %
+%%%%% %%%%
+%%%%%%%%%%"""
+
+
+def features(state, names, move):
+    return dict(zip(choose_features(names), state.features[move].tolist(), strict=True))
+
+
+def test_classic_features_by_hand():
+    state = board(CORRIDOR, features="classic")
+    assert list(features(state, "classic", W).values()) == pytest.approx([0.1, 0, 0.1, 0])
+    assert list(features(state, "classic", E).values()) == pytest.approx([0.1, 0, 0, 2 / 40 / 10])
+    near = board(CORRIDOR.replace("G .", " G."), features="classic")
+    assert list(features(near, "classic", W).values()) == pytest.approx([0.1, 0.1, 0, 0])
+
+
+def test_lecture_features_by_hand():
+    state = board(CORRIDOR, features="lecture")
+    assert features(state, "lecture", W) == pytest.approx(
+        {
+            "bias": 1,
+            "ghost_distance": 0.2,
+            "ghost_inverse_square": 1 / 4,
+            "ghosts_nearby": 1,
+            "dangerous_ghosts": 1,
+            "dot_distance": 0,
+            "dot_inverse_square": 1,
+            "closer_to_food": 1,
+            "in_tunnel": 1,
+            "dead_end": 1,
+        }
+    )
+    east = features(state, "lecture", E)
+    assert (east["in_tunnel"], east["closer_to_food"], east["dot_inverse_square"]) == (0, 0, 1 / 9)
+
+
+def test_a_ghost_that_faces_away_has_to_go_round():
+    ring = "%%%%%%%%%\n%  P G .%\n% %%%%% %\n%       %\n%%%%%%%%%"
+    assert board(ring, "W").prospect(E).ghost_arrival == 1
+    assert board(ring, "E").prospect(E).ghost_arrival == 15
+    assert board(ring, "W").prospect(E).escape == 0
+    assert board(ring, "W").prospect(W).escape == HORIZON
+
+
+def test_features_are_chosen_by_name_and_sets_mix():
+    assert list(choose_features(" Bias, dead_end,")) == ["bias", "dead_end"]
+    assert "classic.bias" in choose_features("lecture,classic")
+    assert all(feature.description for features in SETS.values() for feature in features)
+    with pytest.raises(pacman.InputError, match="Did you mean dead_end"):
+        choose_features("dead_ned")
+
+
+@pytest.fixture(scope="module", params=["approxq", "policysearch"])
+def learner(request) -> LinearAgent:
+    return pacman.train(request.param, "traps", episodes=4000, seed=1).agent
+
+
+def choice(agent, *arguments, **options):
+    state = board(*arguments, features="strong", **options)
+    agent.learning = False
+    return agent.act(state)
+
+
+def test_it_leaves_a_pincer_by_the_side_passage(learner):
+    pincer = """
+        %%%%%%%%%%%%%%%
+        %    G.P.G    %
+        % %%%%% %%%%% %
+        % %%%%% %%%%% %
+        % %%%%% %%%%% %
+        %             %
+        % %%%%% %%%%% %
+        %             %
+        %%%%%%%%%%%%%%%"""
+    assert choice(learner, pincer, "EW") == S
+
+
+DEAD_END = """
+    %%%%%%%%%%%%%%%
+    %%%%%%%.%%%%%%%
+    %%%%%%%.%%%%%%%
+    %    G P     .%
+    % %%%%%%%%% % %
+    %             %
+    %%%%%%%%%%%%%%%"""
+
+
+def test_it_enters_a_dead_end_only_if_it_can_get_out_again(learner):
+    assert choice(learner, DEAD_END, "E") == E
+    assert choice(learner, DEAD_END, "W") == N
+
+
+def test_approxq_hunts_a_scared_ghost_but_not_one_about_to_recover():
+    agent = pacman.train("approxq", "medium", episodes=1000, seed=1).agent
+    picture = DEAD_END.replace("  G P ", "G   P.").replace("%.%", "% %")
+    assert choice(agent, picture, "E", scared=30) == W
+    assert choice(agent, picture, "E", scared=1) == E
