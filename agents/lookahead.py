@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pacman.core.moves import NAMES
+from pacman.core.moves import MOVE_COUNT, NAMES
 from pacman.core.world import World
 from pacman.jit import Floats, compiled, primitives
 from pacman.learning.agent import Explanation
@@ -25,9 +25,9 @@ class Lookahead(Guide):
 
     worlds = ("maze",)
 
-    glance: int = setting(36, "rollouts that decide whether a move is doubtful", 1, 100_000)
-    rollouts: int = setting(150, "rollouts for each move, when in doubt", 1, 100_000)
-    depth: int = setting(24, "the turns that a rollout lasts", 1, 100_000)
+    rollouts: int = setting(30, "rollouts for a move in each round", 1, 100_000)
+    rounds: int = setting(8, "the most rounds for one choice", 1, 100_000)
+    depth: int = setting(36, "the turns that a rollout lasts", 1, 100_000)
     margin: float = setting(
         0.01, "how much less deadly a move must be to overrule the policy", 0, 1
     )
@@ -50,12 +50,10 @@ class Lookahead(Guide):
             return best
         for move in range(4):
             self.risk[move] = np.nan
-        self.risk[best] = self.risk_of(s, best, self.glance, self.new_luck())
+        self.risk[best] = self.risk_of(s, best, self.new_luck())
         if self.risk[best] == 0:
             return best
-        luck = self.new_luck()
-        for move in s.legal_moves:
-            self.risk[move] = self.risk_of(s, move, self.rollouts, luck)
+        self.race(s)
         lowest = self.risk[best] - self.margin
         for move in s.legal_moves:
             if self.risk[move] < lowest:
@@ -63,13 +61,31 @@ class Lookahead(Guide):
         return best
 
     @compiled
+    def race(self, s: State) -> None:
+        """Estimate each move's risk, round by round, dropping moves once they are clearly worse."""
+        risk, contenders = self.risk, s.legal
+        for rounds in range(1, self.rounds + 1):
+            luck, lowest = self.new_luck(), 1.0
+            for move in s.legal_moves:
+                if contenders >> move & 1:
+                    earlier = risk[move] if rounds > 1 else 0.0
+                    risk[move] = earlier + (self.risk_of(s, move, luck) - earlier) / rounds
+                    lowest = min(lowest, risk[move])
+            for move in s.legal_moves:
+                two_errors = 2 * np.sqrt(risk[move] / (rounds * self.rollouts))
+                if risk[move] - two_errors > lowest:
+                    contenders &= ~(1 << move)
+            if MOVE_COUNT[contenders] <= 1:
+                return
+
+    @compiled
     def new_luck(self) -> int:
         return int(self.random.uniform() * 2**53)
 
     @compiled
-    def risk_of(self, s: State, move: int, rollouts: int, luck: int) -> float:
+    def risk_of(self, s: State, move: int, luck: int) -> float:
         future, deaths = self.imagined, 0.0
-        for rollout in range(rollouts):
+        for rollout in range(self.rollouts):
             self.random.restart(luck, 0, rollout)  # each move meets the same luck: a fair contest
             primitives.overwrite(future, s)
             future.imagine(move)
@@ -77,7 +93,7 @@ class Lookahead(Guide):
                 future.describe()
                 future.imagine(self.best_move(future))
             deaths += future.died * 0.99 ** (future.moves - s.moves - 1)  # later is less certain
-        return deaths / rollouts
+        return deaths / self.rollouts
 
     def explain(self, s: State) -> Explanation:
         explanation = super().explain(s)

@@ -1,4 +1,4 @@
-from pacman.gridworld.world import GridState
+from pacman.gridworld.world import GridState, GridWorld
 from pacman.jit import compiled
 from pacman.learning.cells import PassiveAgent
 from pacman.learning.settings import setting
@@ -13,6 +13,10 @@ class TemporalDifference(PassiveAgent):
 
     alpha: float = setting(1.0, "the first step size", 0, 1)
     alpha_halflife: float = setting(5.0, "visits after which α is halved; 0 keeps it constant")
+
+    @classmethod
+    def defaults(cls, world: GridWorld) -> dict[str, float]:
+        return {"alpha_halflife": world.alpha_halflife}
 
     @compiled
     def learn(self, s: GridState, a: int, reward: float, s_next: GridState) -> None:

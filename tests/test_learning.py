@@ -64,11 +64,11 @@ def test_lookahead_beats_its_own_guide_in_a_hard_maze():
     options = {
         "layout": "small",
         "ghosts": "chase",
-        "episodes": 20,
+        "episodes": 300,
         "seed": 0,
         "features": "classic",
     }
-    guide, searcher = (pacman.train(agent, **options) for agent in ("approxq", "lookahead"))
+    guide, searcher = (pacman.train(agent, **options) for agent in ("policysearch", "lookahead"))
     assert searcher.weights == guide.weights
     assert searcher.evaluate(40).win_rate > guide.evaluate(400).win_rate + 0.25
 

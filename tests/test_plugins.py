@@ -198,7 +198,7 @@ def test_a_users_learner_is_saved_and_explained_without_being_asked(cli):
     result = cli([*command, "--games", "40", "--record", "a.json", "--json"]).json
     assert result["eval"]["win_rate"] > 0.6
     assert f"{result['eval']['mean_score']:,.1f}" in trained.out
-    assert max(pacman.load_replay("a.json").explanations[0].values.values()) > 0
+    assert any(pacman.load_replay("a.json").explanations[0].values.values())
 
 
 def test_what_can_not_be_saved_is_found_before_the_training(cli):

@@ -41,11 +41,11 @@ def carry_out(run: GridRun, request: Request, terminal: Terminal) -> int:
         style="bold",
     )
     shown = steps.window_opens(request, terminal)
-    history: list[curves.Curves] = []
+    history = curves.Curves()
 
     def learn(bar: Progress) -> None:
         if shown or request.plot:
-            history.append(curves.train_and_measure(run, request.episodes, cells, bar))
+            curves.train_and_measure(run, history, request.episodes, cells, bar)
         else:
             run.train(request.episodes, bar)
 
@@ -54,12 +54,12 @@ def carry_out(run: GridRun, request: Request, terminal: Terminal) -> int:
     if request.games and finished:
         steps.evaluate(run, request.games, terminal)
     if request.plot and finished:
-        _plot(run, request, cells, history[0], terminal)
+        _plot(run, request, cells, history, terminal)
     steps.report_watching(run, request, terminal)
     if shown and finished:
         from pacman.ui import windows
 
-        windows.grid_lab(run, history[0])
+        windows.grid_lab(run, history)
     return 0 if finished else INTERRUPTED
 
 
@@ -84,8 +84,8 @@ def _plot(
         for offset in range(1, count):
             seed = (run.seed + offset) % limits.SEED
             other = make_run("grid", type(run.agent), seed, **request.options)
-            assert isinstance(other, GridRun)
-            runs.append(curves.train_and_measure(other, request.episodes, cells))
+            runs.append(curves.Curves())
+            curves.train_and_measure(other, runs[-1], request.episodes, cells)
             update(len(runs))
     mdp = run.world.mdp
     exact = {curves.utility_name(cell): float(run.exact.values[mdp.state(cell)]) for cell in cells}

@@ -9,6 +9,7 @@ from pacman.core.plugins import summary
 from pacman.gridworld.grid import load_grid
 from pacman.gridworld.world import FEATURE_SETS
 from pacman.learning.loader import agent_name, bundled_agents, find_agent
+from pacman.learning.setup import make_run
 from pacman.maze.features import DEFAULT, SETS
 from pacman.maze.ghosts import GHOSTS
 from pacman.maze.layout import load_layout
@@ -57,5 +58,10 @@ def _describe_grid(name: str) -> str:
 
 def _settings(agent: str) -> Sections:
     kind = find_agent(agent)
-    meanings = {name: setting.meaning for name, setting in kind.settings.items()}
-    return {f"{agent_name(kind)}: {summary(kind)}": meanings}
+    sections: Sections = {}
+    for world in kind.worlds:
+        defaults = make_run(world, kind, 0).settings
+        sections[f"{agent_name(kind)} in the {world}, with its defaults there"] = {
+            f"{name}={defaults[name]}": setting.meaning for name, setting in kind.settings.items()
+        }
+    return sections

@@ -9,9 +9,9 @@ from pacman.cli.steps import Request
 from pacman.cli.terminal import Terminal, command
 from pacman.core import files
 from pacman.errors import InputError
-from pacman.experiments import plots
+from pacman.experiments import curves, plots
 from pacman.learning.loader import bundled_name, find_agent
-from pacman.learning.run import Run
+from pacman.learning.run import Progress, Run
 from pacman.learning.setup import WORLD_OPTIONS
 from pacman.maze.layout import load_layout
 from pacman.storage import replays
@@ -35,6 +35,14 @@ def carry_out(run: Run, request: Request, terminal: Terminal) -> int:
     terminal.say(
         f"{run.agent_name} on {run.world.name}, {ghosts}{plural}, seed {run.seed}", style="bold"
     )
+    probes = curves.Curves()
+
+    def learn(bar: Progress) -> None:
+        if request.plot:
+            curves.train_and_measure(run, probes, request.episodes, progress=bar)
+        else:
+            run.train(request.episodes, bar)
+
     if request.show_learning:
         steps.need_window(request, "--show-learning")
         from pacman.ui import windows
@@ -42,7 +50,7 @@ def carry_out(run: Run, request: Request, terminal: Terminal) -> int:
         windows.show_learning(
             run, request.episodes or 0, lambda: steps.keep(run, request, terminal)
         )
-    elif not steps.train(run, request, terminal, lambda bar: run.train(request.episodes, bar)):
+    elif not steps.train(run, request, terminal, learn):
         steps.report_watching(run, request, terminal)
         return INTERRUPTED
 
@@ -51,7 +59,7 @@ def carry_out(run: Run, request: Request, terminal: Terminal) -> int:
         steps.evaluate(run, games, terminal)
         steps.report_weights(run, terminal)
         if request.plot:
-            plots.plot(run, request.plot)
+            plots.plot(run, request.plot, probes)
             terminal.say(f"\nThe learning curves are in {request.plot}")
         if game is None and (game := run.first_loss()) is None:
             terminal.note("It won every game that was tried, so the first game stands in.")

@@ -10,6 +10,7 @@ from pacman.learning.run import Progress, Run
 
 WIN_RATE, SCORE = "win rate", "mean score"
 RMS_ERROR, POLICY_LOSS = "RMS error", "policy loss"
+PROBE_SHARE = 50  # a probe plays a fiftieth of the usual evaluation games: 20 on a small maze
 
 
 @dataclass
@@ -51,18 +52,29 @@ def measure(run: GridRun, cells: Sequence[Cell] = ()) -> dict[str, float]:
     return {RMS_ERROR: run.rms_error(estimates), POLICY_LOSS: loss} | utilities
 
 
+def probe(run: Run) -> dict[str, float]:
+    """How well a maze agent plays just now, with exploration off."""
+    games = run.agent.default_games(run.world) // PROBE_SHARE
+    if not games:  # each game takes long, so the latest training episodes have to do
+        return {WIN_RATE: run.curve[-1].win_rate, SCORE: run.curve[-1].mean_score}
+    results = run.probe(games)
+    return {WIN_RATE: results.win_rate, SCORE: results.mean_score}
+
+
 def train_and_measure(
-    run: GridRun,
+    run: Run,
+    curves: Curves,
     episodes: int | None = None,
     cells: Sequence[Cell] = (),
     progress: Progress | None = None,
-) -> Curves:
-    """Train, and measure at each checkpoint. Measuring changes nothing that is learned."""
-    curves, checkpoints = Curves(), len(run.curve)
+) -> None:
+    """Train, and add to `curves` at each checkpoint. Measuring changes nothing that is learned."""
+    checkpoints = len(run.curve)
     for batch in run.training_batches(episodes):
         if len(run.curve) > checkpoints:
             checkpoints = len(run.curve)
-            curves.add(run.episodes, measure(run, cells))
+            curves.add(
+                run.episodes, measure(run, cells) if isinstance(run, GridRun) else probe(run)
+            )
         if progress:
             progress(run.training, batch)
-    return curves

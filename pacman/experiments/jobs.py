@@ -106,13 +106,11 @@ def _local_files(job: Job) -> Iterator[dict[str, str]]:
 
 def _measure(run: Run, job: Job) -> dict[str, Any]:
     episodes = job.episodes if run.agent.learns() else None
+    learning, measures = curves.Curves(), {}
+    with suppress(TableFull):  # as on the command line, it plays with what it has
+        curves.train_and_measure(run, learning, episodes)
     if isinstance(run, GridRun):
-        learning = curves.train_and_measure(run, episodes)
         measures = {"rms_error": run.rms_error(), "policy_loss": run.policy_loss()}
-    else:
-        with suppress(TableFull):  # as on the command line, it plays with what it has
-            run.train(episodes)
-        learning, measures = curves.training_curves(run), {}
     if job.games or (job.world == "maze" and job.games is None):
         results = run.evaluate(job.games)
         measures |= {

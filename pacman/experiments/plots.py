@@ -17,7 +17,7 @@ from pacman.learning.run import Run
 FORMATS = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLORS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000"]
-LINEAR_UP_TO = 500  # episodes
+LINEAR_UP_TO = {"episodes": 30, "trials": 500}  # the lecture's plots of trials are linear
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name with $ in it is only text
     "axes.spines.top": False,
@@ -35,13 +35,15 @@ def check_plot_path(path: files.PathLike) -> None:
     files.check_writable(path)
 
 
-def plot(run: Run, path: files.PathLike) -> None:
+def plot(run: Run, path: files.PathLike, probes: Curves | None = None) -> None:
     """One run's win rate, score and weights over its training."""
     training, weights = names.training_curves(run), names.weight_curves(run)
     title = f"{run.agent_name} on {run.world.name}, seed {run.seed}"
     with _figure(path, 3 if weights.series else 2, title) as panels:
         for axes, name in zip(panels, (names.WIN_RATE, names.SCORE), strict=False):
-            _lines(axes, f"{name} in training", {"": [training]}, name)
+            groups = {"exploration off": [probes or Curves()], "training episodes": [training]}
+            lines = _lines(axes, name, groups, name)
+            axes.legend(lines.values(), lines, loc="lower right")
         if weights.series:
             _series(panels[2], "weights", [weights], list(weights.series))
 
@@ -132,7 +134,7 @@ def _band(axes: Any, runs: Sequence[Curves], name: str, style: dict[str, str]) -
 def _label(axes: Any, title: str, unit: str) -> None:
     axes.set_title(title, fontsize=11)
     axes.set_xlabel(unit)
-    if axes.dataLim.x1 > LINEAR_UP_TO:
+    if axes.dataLim.x1 > LINEAR_UP_TO[unit]:
         axes.set_xscale("log")
         axes.xaxis.set_minor_formatter("")
     axes.xaxis.set_major_formatter("{x:,.10g}")

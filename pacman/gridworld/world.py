@@ -129,6 +129,11 @@ class GridWorld(World):
         return self.mdp.gamma
 
     @property
+    def alpha_halflife(self) -> float:
+        """5 on the book's grid, for α = 5/(4+N). On a larger one, values have further to travel."""
+        return float(max(5, self.size // 2))
+
+    @property
     def optimism(self) -> float:
         """A value that no state can beat: a default for R+. It is 2 on the book's grid."""
         living = max(self.mdp.living_reward, 0.0) / max(1 - self.gamma, 1e-6)

@@ -10,7 +10,7 @@ from pacman.errors import DivergenceError, InputError
 from pacman.jit import Floats, compiled, inlined
 from pacman.learning.agent import Explanation
 from pacman.learning.settings import setting
-from pacman.learning.values import ValueLearner, decayed
+from pacman.learning.values import ValueLearner, decayed, grid_rates
 
 DIVERGED = 1e12
 # The right step size depends on the scale of the features, so each set has its own settings.
@@ -24,7 +24,6 @@ DEFAULTS: dict[str, dict[str, float]] = {
     },
     "lecture": {"alpha": 0.02, "alpha_halflife": 1000, "gamma": 0.8},
     "classic": {"alpha": 0.2, "gamma": 0.8},
-    "onehot": {"alpha": 1.0, "alpha_halflife": 5, "epsilon": 0.5},
     "coordinates": {"alpha": 0.05, "alpha_halflife": 1000, "epsilon": 0.3},
 }
 
@@ -43,6 +42,8 @@ class LinearAgent(ValueLearner):
 
     @classmethod
     def defaults(cls, world: Any) -> dict[str, Any]:
+        if world.feature_set == "onehot":
+            return grid_rates(world)
         return DEFAULTS.get(world.feature_set, DEFAULTS["strong"])
 
     @classmethod

@@ -133,6 +133,16 @@ class Run:
                 progress(total, batch)
         return total
 
+    def probe(self, games: int) -> Results:
+        """Evaluate between two training episodes, leaving the training exactly as it was."""
+        python_luck, numpy_luck = random.getstate(), np.random.get_state()
+        try:
+            return self.evaluate(games)
+        finally:
+            self.agent.learning = self.world.training = True
+            random.setstate(python_luck)
+            np.random.set_state(numpy_luck)
+
     def _batches(self, loop: Loop, end: int, next_stop: Callable[[int], int]) -> Iterator[Results]:
         moves = 16
         while loop.episode < end:

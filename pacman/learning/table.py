@@ -11,7 +11,7 @@ from pacman.errors import InputError
 from pacman.jit import FloatTable, Indices, Ints, IntTable, compiled, inlined
 from pacman.learning.agent import Explanation
 from pacman.learning.settings import setting
-from pacman.learning.values import ValueLearner, decayed
+from pacman.learning.values import ValueLearner, decayed, grid_rates
 
 UNKNOWN = 0  # the row, all zeros, of every state that training has not met
 
@@ -39,7 +39,7 @@ class TableAgent(ValueLearner):
     @classmethod
     def defaults(cls, world: Any) -> dict[str, Any]:
         if world.kind == "grid":
-            return {"alpha": 1.0, "alpha_halflife": 5.0, "epsilon": 0.5, "r_plus": world.optimism}
+            return grid_rates(world) | {"r_plus": world.optimism}
         return {
             "alpha": 0.5,
             "alpha_halflife": 20.0,

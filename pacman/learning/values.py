@@ -16,6 +16,11 @@ def decayed(start: float, halflife: float, count: float) -> float:
     return start * halflife / (halflife + count) if halflife else start
 
 
+def grid_rates(world: Any) -> dict[str, float]:
+    """The defaults of a table in the grid world, which one-hot features share."""
+    return {"alpha": 1.0, "alpha_halflife": world.alpha_halflife, "epsilon": 0.5}
+
+
 class GreedyAgent(Agent):
     """Override `q`, and the agent plays its best move and can explain it."""
 

@@ -118,7 +118,7 @@ class PlayScene(LiveScene):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         state = self.stage.after
         facts = {
-            "HIGH SCORE": f"{max(self.high_score, state.score):.0f}",
+            "HIGH SCORE": f"{max(self.high_score, self.stage.shown.score):.0f}",
             "LEVEL": str(state.level),
         }
         self.screen.draw(canvas, area, facts)

@@ -68,7 +68,7 @@ class MazeScreen:
         self._panel.draw(canvas, area, key, lambda layer: why.draw_panel(layer, *key))
 
     def _draw_heading(self, canvas: Canvas, area: Rect, facts: dict[str, str]) -> None:
-        state = self.stage.after if self.stage.progress > 0.6 else self.stage.before
+        state = self.stage.shown
         lives = state.lives if self.stage.settled else self.stage.before.lives
         facts = {"SCORE": theme.number(state.score, 0)} | facts
         *boxes, last = canvas.columns(area, len(facts) + 1)

@@ -11,6 +11,7 @@ from pacman.maze.state import State
 Place = tuple[float, float]  # in cells; during a wrap-around it lies outside the maze
 FINALE_SECONDS = 1.4
 POPUP_SECONDS = 1.0
+BITE = 0.6  # how far into a turn a dot is eaten
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,11 @@ class Stage:
     def settled(self) -> bool:
         """Everyone stands where `after` has them, which after a lost life is at their start."""
         return self.idle or self.before is self.after
+
+    @property
+    def shown(self) -> State:
+        """Whose score to show: it changes as the dot goes into his mouth."""
+        return self.after if self.progress > BITE else self.before
 
     @property
     def pacman(self) -> Place:

@@ -13,7 +13,7 @@ from pacman.maze.state import State
 from pacman.ui import theme
 from pacman.ui.canvas import Canvas, lettering
 from pacman.ui.maze import sprites
-from pacman.ui.maze.stage import POPUP_SECONDS, Place, Stage
+from pacman.ui.maze.stage import BITE, POPUP_SECONDS, Place, Stage
 from pacman.ui.maze.walls import draw_walls
 from pacman.ui.theme import Color
 
@@ -88,7 +88,7 @@ class MazeView:
         if stage.settled:
             return stage.after.items
         items = stage.before.items.copy()
-        if stage.progress > 0.6:  # it is in his mouth by now
+        if stage.progress > BITE:
             items[stage.before.next_cell(stage.after.move)] = 0
         return items
 
@@ -137,7 +137,7 @@ class MazeView:
         elif after.terminal and after.died and stage.idle and stage.before is not after:
             return
         elif stage.progress < 1 and after.move != STOP:
-            mouth = 5 * round(4.5 + 4.5 * math.cos(2 * math.pi * (stage.progress - 0.1)))
+            mouth = 5 * round(5.5 + 3.5 * math.cos(2 * math.pi * (stage.progress - 0.1)))
         self._draw_figure(surface, sprites.pacman(self.figure, heading, mouth), stage.pacman)
 
     def _draw_sparks(self, surface: Surface, stage: Stage) -> None:

@@ -1,0 +1,73 @@
+"""Redraws the pictures in docs/images. It needs no display."""
+
+import os
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+
+import pygame
+from PIL import Image
+
+import pacman
+from pacman.cli.main import main
+from pacman.learning.setup import make_run
+from pacman.ui.app import App
+from pacman.ui.canvas import new_surface
+from pacman.ui.grid.lab import Lab
+from pacman.ui.grid.scene import GridScene
+from pacman.ui.maze.learning import LearningScene
+from pacman.ui.maze.play import PlayScene, keyboard_run
+from pacman.ui.maze.watch import WatchScene
+from pacman.ui.scene import Scene
+
+IMAGES = Path(__file__).resolve().parent / "images"
+PLOTS = {
+    "td": "gridworld --agent td --cells (1,1)(1,3)(3,3) --seed 0",
+    "greedy": "gridworld --agent greedy --runs 100 --seed 0",
+    "explorer": "gridworld --agent explorer --train 100 --seed 0",
+    "compare": "compare --features classic --features lecture --features strong --ghosts chase --train 300",
+}
+
+
+def shoot(name: str, scene: Scene, script: str) -> None:
+    """The script holds key names, and numbers of frames to wait, marked with +."""
+    app = App(scene)
+    for word in script.split():
+        if word.startswith("+"):
+            for _ in range(int(word)):
+                scene.update(1 / 60)
+        else:
+            key = pygame.key.key_code(word)
+            app.frame([pygame.Event(kind, key=key) for kind in (pygame.KEYDOWN, pygame.KEYUP)], 0)
+    app.draw(surface := new_surface((1280, 720)))
+    image = Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
+    image.save(IMAGES / f"{name}.png", optimize=True)
+    app.close()
+
+
+def draw_all() -> None:
+    shoot("play", PlayScene(keyboard_run(1, {})), "left +35 up +90")
+    shoot("watch", WatchScene(pacman.train(seed=1, ghosts="chase")), "+340 space +20")
+    shoot(
+        "learning",
+        LearningScene(make_run("maze", "approxq", 1), 2000, lambda: None),
+        "+150 ] ] ] +200",
+    )
+    learner = pacman.train_grid("qlearn", episodes=0, seed=1)
+    shoot("grid-q", GridScene(Lab(learner)), "2 " + "n +1 " * 40 + ". . . . +30")
+    rows = [
+        ["#" if x % 8 == 5 and (y + 2 * x) % 15 > 4 else "." for x in range(30)] for y in range(30)
+    ]
+    rows[0][-1], rows[14][17], rows[-1][0] = "+3", "-3", "S"
+    grid = pacman.parse_grid("\n".join(map(" ".join, rows)))
+    learner = pacman.train_grid("qlearn", grid, episodes=0, seed=1)
+    shoot("grid-beside", GridScene(Lab(learner)), "4 " + "= " * 7 + "space +200 space . +30")
+    for name, command in PLOTS.items():
+        main([*command.split(), "--headless", "--plot", str(IMAGES / f"{name}.png")])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        draw_all()
