@@ -13,7 +13,7 @@ class ApproximateQLearning(LinearAgent):
     @compiled
     def learn(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
         w, f = self.weights, s.features[a]
-        q, future, reward = self.q(s, a), self.value(s_next), min(reward, self.reward_cap)
+        q, future, reward = self.q(s, a), self.value(s_next), self.training_reward(reward)
         difference = reward + self.gamma * future - q
         self.show_update(q, self.effective_alpha(s, a), reward, future)
         for i in range(len(w)):

@@ -25,6 +25,7 @@ class Lookahead(Guide):
 
     worlds = ("maze",)
 
+    alert: int = setting(10, "imagine only when a ghost can arrive within this many turns", 0, 30)
     rollouts: int = setting(30, "rollouts for a move in each round", 1, 100_000)
     rounds: int = setting(8, "the most rounds for one choice", 1, 100_000)
     depth: int = setting(36, "the turns that a rollout lasts", 1, 100_000)
@@ -50,6 +51,8 @@ class Lookahead(Guide):
             return best
         for move in range(4):
             self.risk[move] = np.nan
+        if s.prospect(best).ghost_arrival > self.alert:
+            return best
         self.risk[best] = self.risk_of(s, best, self.new_luck())
         if self.risk[best] == 0:
             return best
@@ -99,5 +102,6 @@ class Lookahead(Guide):
         explanation = super().explain(s)
         tried = [move for move in s.legal_moves if not np.isnan(self.risk[move])]
         risks = ", ".join(f"{NAMES[move]} {self.risk[move]:.0%}" for move in tried)
-        explanation.note = f"Deaths in imagined games, which can overrule the sums: {risks}."
+        risky = f"Deaths in imagined games, which can overrule the sums: {risks}."
+        explanation.note = risky if tried else "No ghost is near, so it imagines no games."
         return explanation

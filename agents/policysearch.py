@@ -16,7 +16,7 @@ class PolicySearch(LinearAgent):
     The weighted sum of features only ranks the moves; it predicts nothing.
     """
 
-    unused_settings = ("epsilon", "epsilon_halflife", "reward_cap")
+    unused_settings = ("epsilon", "epsilon_halflife", "reward_cap", "move_bonus")
     predicts_values = False
     memory = ("usual", "variance")
 

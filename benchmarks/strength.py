@@ -1,5 +1,6 @@
 """How often the agents win with their default settings: python -m benchmarks.strength --help"""
 
+import itertools
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -32,21 +33,21 @@ FINGERPRINT = {
 }
 
 
-def one_seed(agent: str, seed: int, games: int, tested_on: Any, options: Any) -> pacman.Results:
-    run = pacman.train(agent, seed=seed, **options)
-    if tested_on:
-        with tempfile.TemporaryDirectory() as folder:
-            run = pacman.load(pacman.save(run, Path(folder, "agent")), layout=tested_on)
-    return run.evaluate(games)
+def one_seed(agent: str, seed: int, games: int, mazes: Any, options: Any) -> list[pacman.Results]:
+    """Train once, then evaluate on each maze; None is the one that it trained on."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = pacman.save(pacman.train(agent, seed=seed, **options), Path(folder, "agent"))
+        return [pacman.load(path, layout=maze).evaluate(games) for maze in mazes]
 
 
-def over_seeds(
-    agent: str, tested_on: Any = None, games: int = 0, **options: Any
-) -> list[pacman.Results]:
-    games = games or (60 if agent == "lookahead" else 1000)
-    return list(
-        Parallel(-1)(delayed(one_seed)(agent, seed, games, tested_on, options) for seed in SEEDS)
-    )
+def on_mazes(agent: str, mazes: Any, games: int, **options: Any) -> list[Sequence[pacman.Results]]:
+    """For each maze, the results of each seed."""
+    seeds = Parallel(-1)(delayed(one_seed)(agent, seed, games, mazes, options) for seed in SEEDS)
+    return list(zip(*seeds, strict=True))
+
+
+def over_seeds(agent: str, games: int = 0, **options: Any) -> Sequence[pacman.Results]:
+    return on_mazes(agent, [None], games or (60 if agent == "lookahead" else 1000), **options)[0]
 
 
 def wins(runs: Sequence[pacman.Results]) -> str:
@@ -82,14 +83,13 @@ def targets(agents: Sequence[str], folder: Path | None) -> Iterator[list[str]]:
 def unseen(agents: Sequence[str], folder: Path | None) -> Iterator[list[str]]:
     """Mazes that played no part in choosing the features or the settings."""
     yield ["agent", "maze", "ghosts", "trained there", "trained on `medium`", "time-outs %"]
-    mazes = [pacman.load_layout(name) for name in ("rings", "portals", "crossroads")]
-    for agent in agents:
-        for maze in [*mazes, random_maze(21, 3)]:
-            for ghosts in ("random", "chase", "arcade"):
-                games = 10 if agent == "lookahead" else 400
-                own = over_seeds(agent, games=games, layout=maze, ghosts=ghosts)
-                moved = over_seeds(agent, maze, games, layout="medium", ghosts=ghosts)
-                yield [agent, maze.name, ghosts, wins(own), wins(moved), details(own)[1]]
+    mazes = [*map(pacman.load_layout, ("rings", "portals", "crossroads")), random_maze(21, 3)]
+    for agent, ghosts in itertools.product(agents, ("random", "chase", "arcade")):
+        games = 10 if agent == "lookahead" else 400
+        transfers = on_mazes(agent, mazes, games, layout="medium", ghosts=ghosts)
+        for maze, moved in zip(mazes, transfers, strict=True):
+            own = over_seeds(agent, games, layout=maze, ghosts=ghosts)
+            yield [agent, maze.name, ghosts, wins(own), wins(moved), details(own)[1]]
 
 
 def ablation(agents: Sequence[str], folder: Path | None) -> Iterator[list[str]]:

@@ -27,7 +27,8 @@ PLOTS = {
     "td": "gridworld --agent td --cells (1,1)(1,3)(3,3) --seed 0",
     "greedy": "gridworld --agent greedy --runs 100 --seed 0",
     "explorer": "gridworld --agent explorer --train 100 --seed 0",
-    "compare": "compare --features classic --features lecture --features strong --ghosts chase --train 300",
+    "compare": "compare --features classic --features lecture --features strong "
+    "--ghosts chase --train 300",
 }
 
 

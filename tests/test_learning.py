@@ -60,6 +60,22 @@ def test_learners_win_and_do_not_dither(agent, options, floor):
     assert results.timeouts / results.games < 0.005
 
 
+@pytest.mark.parametrize(
+    "maze",
+    [
+        "%%%%%%%%%%%%\n%.        P%\n%%%%%%%%%%%%",
+        "%%%%%%%%%\n%..   ..%\n%%%%.%% %\n%   P   %\n%.%% %%.%\n%.%    .%\n%%%%%%%%%",
+    ],
+)
+def test_it_does_not_dither_where_food_is_sparse_and_no_ghost_hurries_it(maze):
+    assert pacman.train("approxq", parse_layout(maze), seed=0).evaluate(50).win_rate == 1
+
+
+def test_measuring_the_curve_changes_nothing_that_is_learned(cli):
+    command = "--agent approxq --train 30 --games 0 --seed 0 --json"
+    assert cli(f"{command} --plot a.svg").json["weights"] == cli(command).json["weights"]
+
+
 def test_lookahead_beats_its_own_guide_in_a_hard_maze():
     options = {
         "layout": "small",

@@ -21,6 +21,7 @@ DEFAULTS: dict[str, dict[str, float]] = {
         "gamma": 0.958,
         "epsilon": 0.07,
         "reward_cap": 90,
+        "move_bonus": 1,
     },
     "lecture": {"alpha": 0.02, "alpha_halflife": 1000, "gamma": 0.8},
     "classic": {"alpha": 0.2, "gamma": 0.8},
@@ -36,6 +37,8 @@ class LinearAgent(ValueLearner):
 
     # Uncapped, the 200 points for a ghost and the 500 for a win drown out the risk of dying.
     reward_cap: float = setting(1e9, "in training, a move's reward counts up to this", 0, 1e9)
+    # While moves cost points, weights of 0 are optimistic, and far from food it never gets going.
+    move_bonus: float = setting(0.0, "in training, this is added to each move's reward", 0, 1e9)
 
     weights: Floats
     updates: Floats  # how often each weight's feature has taken part in an update
@@ -81,6 +84,10 @@ class LinearAgent(ValueLearner):
                 "the weights diverged, so nothing was saved. Lower --alpha, or else --gamma; "
                 "and keep your own features between -1 and 1"
             )
+
+    @inlined
+    def training_reward(self, reward: float) -> float:
+        return min(reward, self.reward_cap) + self.move_bonus
 
     @inlined
     def visit(self, i: int, feature: float) -> float:

@@ -47,6 +47,7 @@ class Board(Observation):
     ghosts: Annotated[list[Ghost], Array(Ghost, owned=True)]
     items: Annotated[NDArray[np.uint8], Array(np.uint8, owned=True)]  # what lies in each cell
     dots_left: int
+    hunger: int  # the turns since he last ate a dot
     lives: int
     level: int
     last_level: int

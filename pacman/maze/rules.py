@@ -49,6 +49,7 @@ def move_pacman(board: Board, move: int) -> None:
     board.items[cell] = EMPTY
     board.score += DOT_POINTS * (item == DOT) - MOVE_COST
     board.dots_left -= item == DOT
+    board.hunger = (board.hunger + 1) * (item != DOT)
     if board.dots_left == 0:
         board.score += WIN_POINTS
         board.event = CLEARED

@@ -9,6 +9,7 @@ from pacman.maze.state import State
 
 TIGHT = 7  # an escape this short or shorter is no time to think of food
 AMPLE_JUNCTIONS = 12
+PATIENCE = 40
 FADING = 0.9 ** np.arange(200)
 
 
@@ -115,6 +116,14 @@ def food_near(state: State, move: int) -> float:
 def safe_dot_close(state: State, move: int) -> float:
     """1 / (the moves to the nearest dot that Pacman reaches before any ghost)."""
     return 1 / (1 + state.prospect(move).safe_dot)
+
+
+@compiled
+def dawdles(state: State, move: int) -> float:
+    """It leads no nearer to a dot, though none was eaten for 40 turns; in full after 140."""
+    if state.hunger <= PATIENCE or state.prospect(move).dot < state.distance_to_dot(state.pacman):
+        return 0.0
+    return min(state.hunger - PATIENCE, 100) / 100
 
 
 @compiled
