@@ -25,6 +25,8 @@ class Lookahead(Guide):
 
     worlds = ("maze",)
 
+    # Rollouts catch the rare deaths, so the policy can afford to care more about the score.
+    alpha, alpha_halflife, win_bonus = 0.05, 10_000.0, 5000.0
     alert: int = setting(10, "imagine only when a ghost can arrive within this many turns", 0, 30)
     rollouts: int = setting(30, "rollouts for a move in each round", 1, 100_000)
     rounds: int = setting(8, "the most rounds for one choice", 1, 100_000)

@@ -81,6 +81,8 @@ def test_lookahead_beats_its_own_guide_in_a_hard_maze():
         "layout": "small",
         "ghosts": "chase",
         "episodes": 300,
+        "alpha": 0.05,
+        "win_bonus": 5000,
         "seed": 0,
         "features": "classic",
     }

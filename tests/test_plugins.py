@@ -214,3 +214,24 @@ def test_a_save_made_with_a_users_features_asks_for_them(cli):
         "near_ghost"
         in cli("watch a.agent --features classic,my.py --games 1 --json").json["weights"]
     )
+
+
+def test_a_successor_has_its_own_features_and_a_feature_may_look_at_one():
+    def gain(state, move):
+        return (state.successor(move).score - state.score) / 1000
+
+    loop = pacman.train(layout=pacman.parse_layout("P. ."), features=[gain], episodes=0).loop()
+    loop.begin()
+    assert loop.state.features[pacman.EAST, 0] == 0.009
+    assert loop.state.successor(pacman.EAST).features[pacman.EAST, 0] == -0.001
+
+
+def test_compiled_code_for_the_maze_is_kept_out_of_the_grid(cli):
+    source = AGENT.format("return state.heading").replace("    def", "    @compiled\n    def")
+    write("my.py", source.replace("state):", "state: State):"))
+    assert "act takes a State" in cli("gridworld --agent my.py --json").refusal
+
+
+def test_a_mistake_outside_the_loop_gets_its_line_too(cli):
+    write("my.py", AGENT.format("return STOP\n    def explain(self, s):\n        oops"))
+    assert "line 6: NameError" in cli("--agent my.py --games 0 --record a.json --json").refusal

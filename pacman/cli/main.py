@@ -1,5 +1,6 @@
 """The commands, and the one place where an error becomes a message and an exit status."""
 
+import io
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -131,6 +132,8 @@ COMMANDS = {str(command.name): command for command in (gridworld, watch, replay,
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words, command, name = list(sys.argv[1:] if arguments is None else arguments), play, ""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack γ or the arrows
+        sys.stdout.reconfigure(errors="replace")
     try:
         if words and not words[0].startswith("-"):
             if (name := words.pop(0)) not in COMMANDS:
@@ -143,3 +146,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except click.Abort:
         return INTERRUPTED
+    except Exception as error:
+        from pacman.core.plugins import blame_users_files
+
+        if (blamed := blame_users_files(error)) is error:
+            raise
+        click.echo(f"error: {blamed}", err=True)
+        return BAD_INPUT

@@ -1,5 +1,7 @@
 """`python -m pacman`: play, or train an agent in the maze and watch it."""
 
+import contextlib
+import functools
 from typing import Any
 
 from pacman import limits
@@ -44,13 +46,10 @@ def carry_out(run: Run, request: Request, terminal: Terminal) -> int:
             run.train(request.episodes, bar)
 
     if request.show_learning:
-        steps.need_window(request, "--show-learning")
-        from pacman.ui import windows
-
-        windows.show_learning(
-            run, request.episodes or 0, lambda: steps.keep(run, request, terminal)
-        )
-    elif not steps.train(run, request, terminal, learn):
+        finished = _train_in_window(run, request, terminal)
+    else:
+        finished = steps.train(run, request, terminal, learn)
+    if not finished:
         steps.report_watching(run, request, terminal)
         return INTERRUPTED
 
@@ -72,6 +71,19 @@ def carry_out(run: Run, request: Request, terminal: Terminal) -> int:
 
         windows.watch(run, game or 0)
     return 0
+
+
+def _train_in_window(run: Run, request: Request, terminal: Terminal) -> bool:
+    """It saves as soon as training ends, or the window closes. Returns False after Ctrl-C."""
+    steps.need_window(request, "--show-learning")
+    from pacman.ui import windows
+
+    keep, finished = functools.cache(lambda: steps.keep(run, request, terminal)), False
+    with contextlib.suppress(KeyboardInterrupt):
+        windows.show_learning(run, request.episodes or 0, keep)
+        finished = True
+    keep()
+    return finished
 
 
 def _chosen_game(request: Request) -> int | None:

@@ -1,6 +1,5 @@
 """Progress on standard error; reports, or one JSON object, on standard output."""
 
-import io
 import json
 import math
 import shlex
@@ -20,8 +19,6 @@ RECENT_GAMES = 200  # behind the running win rate and score
 
 
 def _console(file: Any) -> Console:
-    if isinstance(file, io.TextIOWrapper):  # a terminal that lacks γ or an arrow must not crash us
-        file.reconfigure(errors="replace")
     # Users' names and paths are printed as they are, never read as markup.
     width = None if file.isatty() else 200
     return Console(

@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -70,6 +71,14 @@ def _importing_beside(path: Path) -> Iterator[None]:
 def helper_files(path: Path) -> list[Path]:
     """The files beside a loaded one that it imported."""
     return sorted(_helpers.get(path.resolve(), {}).values())
+
+
+def blame_users_files(error: BaseException) -> BaseException:
+    """The error with its file and line, if it came by way of a user's file."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__", "").startswith(USER_PREFIX):
+            return blame(error, frame.f_code.co_filename)
+    return error
 
 
 def summary(thing: object) -> str:

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from pacman import limits
-from pacman.core.world import World
-from pacman.errors import InputError, blame
-from pacman.jit.function import work_clock
+from pacman.core.world import Observation, World
+from pacman.errors import InputError, PluginError, blame
+from pacman.jit.function import is_users_compiled, work_clock
+from pacman.jit.struct import virtual_methods
 from pacman.learning.agent import Agent, Update
 from pacman.learning.interrupt import deferred_interrupt
 from pacman.learning.loader import AgentChoice, agent_name, bundled_name, find_agent, source_file
@@ -52,6 +53,7 @@ class Run:
         kind = find_agent(agent)
         self.agent_name = agent_name(kind)
         check_applies(kind, self.agent_name, world.kind, settings)
+        _check_state_types(kind, world)
         self.world: Any = world
         self.seed = (
             secrets.randbelow(10**6) if seed is None else limits.whole("seed", seed, 0, limits.SEED)
@@ -68,6 +70,7 @@ class Run:
             self.agent.random, self.agent.last_update = world.agent_random, Update()
             world.agent_random.restart(self.seed, -1, 0)
             self.agent.setup(world)
+            self.agent.check()
         except Exception as error:
             raise blame(error, source_file(kind)) from error.__cause__
 
@@ -175,6 +178,20 @@ class Run:
             if batch.wins < batch.games:
                 return loop.episode - 1
         return None
+
+
+def _check_state_types(kind: type[Agent], world: World) -> None:
+    """Compiled code trusts its annotations, and would misread another world's state."""
+    state = world.new_state()
+    for method in (getattr(kind, name) for name in virtual_methods(kind)):
+        for hint in method.hints.values() if is_users_compiled(method) else ():
+            if (
+                isinstance(hint, type)
+                and issubclass(hint, Observation)
+                and not isinstance(state, hint)
+            ):
+                problem = f"{method.__name__} takes a {hint.__name__}, unlike the {world.kind}'s"
+                raise PluginError.at(method, problem)
 
 
 def check_applies(kind: type[Agent], name: str, world: str, settings: Iterable[str]) -> None:

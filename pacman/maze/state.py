@@ -25,6 +25,7 @@ class State(SurveyedBoard):
 
     imagined_ghosts: GhostPolicy  # the real ghosts' behaviour, with the agent's random numbers
     feature_addresses: Ints
+    describing: bool  # a successor that a feature asks for gets no features, or it would never end
 
     @inlined
     def checked(self, cell: int) -> int:
@@ -103,6 +104,9 @@ class State(SurveyedBoard):
             raise InputError("the game is over, so this state has no successor")
         future = self.copy()
         future.imagine(move)
+        future.row = 0  # unknown to a table, until its agent observes it
+        if not (future.terminal or future.describing):
+            future.describe()
         return future
 
     @compiled
@@ -114,9 +118,11 @@ class State(SurveyedBoard):
     @compiled
     def describe(self) -> None:
         features, addresses = self.features, self.feature_addresses
+        self.describing = True
         for move in self.legal_moves:
             for i in range(len(addresses)):
                 features[move, i] = primitives.call(addresses[i], self, move)
+        self.describing = False
 
     @compiled
     def encode(self) -> None:

@@ -1,7 +1,10 @@
 """Sound effects, synthesized when first played. With no sound device there is silence."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -30,6 +33,17 @@ def synthesize(name: str) -> bytes:
     return bytes((np.concatenate(notes) * 5000).astype(np.int16))
 
 
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Where there is no sound card, ALSA's C code fills standard error with complaints."""
+    with Path(os.devnull).open("wb") as nowhere, os.fdopen(os.dup(2), "wb") as usual:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(usual.fileno(), 2)
+
+
 class Sound:
     def __init__(self) -> None:
         self.muted = False
@@ -38,7 +52,8 @@ class Sound:
     @cached_property
     def available(self) -> bool:
         try:
-            pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
+            with _quiet():
+                pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
         except (pygame.error, NotImplementedError):
             return False
         return True

@@ -101,7 +101,9 @@ class Board:
         # In a cell with numbers it keeps to a corner that has none.
         has_numbers = grid.cell >= NUMBERS_FROM
         size = max(9, round(grid.cell * (0.24 if has_numbers else 0.8)))
-        at += Vector2(0.3, 0.3) * grid.cell * has_numbers * (self.view != Q_VALUES)
+        at += (
+            Vector2(0.3, 0.3) * grid.cell * has_numbers * (self.view != Q_VALUES or state.terminal)
+        )
         slipping = move and move.direction != move.action and self.progress < 1
         pygame.draw.aacircle(
             canvas.surface, theme.RED if slipping else theme.BACKGROUND, at, size / 2 + canvas.px(2)

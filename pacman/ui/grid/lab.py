@@ -13,6 +13,7 @@ from pacman.learning.loader import AgentChoice
 from pacman.learning.run import next_checkpoint
 from pacman.learning.setup import make_run
 from pacman.ui.grid.notes import Move, Note, describe_move
+from pacman.ui.theme import number
 
 
 class Lab:
@@ -74,6 +75,10 @@ class Lab:
             moves -= loop.take_results().moves
             self.last_move, self.note = None, None
             self._measure()
+        if not loop.playing:
+            ending = "reached an exit" if loop.state.terminal else "timed out"
+            heading = f"Episode {loop.episode:,} {ending} after {loop.state.moves:,} moves"
+            self.note = Note(heading, f"total reward {number(loop.state.score, 2)}")
         self._changed()
 
     def _measure(self) -> None:

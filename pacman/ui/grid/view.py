@@ -88,7 +88,7 @@ class GridView:
                     canvas,
                     number(value, 3 if self.cell > 90 and abs(value) < 10 else None),
                     box.center,
-                    0.185 if self.cell > 90 else 0.23,
+                    0.17 if self.cell > 90 else 0.23,
                     ink,
                 )
             if estimates.policy is not None and (
@@ -116,12 +116,12 @@ class GridView:
             if NUMBERS_FROM <= self.cell < Q_NUMBERS_FROM:
                 self._arrow(canvas, box, estimates.policy[s], theme.WHITE, at_edge=True)
             for a in range(4 if self.cell >= Q_NUMBERS_FROM else 0):
-                at = box.center + Vector2(DX[a] * 0.31, -DY[a] * 0.35) * self.cell
+                at = box.center + Vector2(DX[a] * 0.3, -DY[a] * 0.35) * self.cell
                 self._write(
                     canvas,
                     number(q[s, a]),
                     at,
-                    0.115,
+                    0.1,
                     _ink(colors[s][a]),
                     a == estimates.policy[s],
                     0.37,

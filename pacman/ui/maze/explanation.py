@@ -143,7 +143,9 @@ def _draw_terms(canvas: Canvas, area: Rect, explanation: Explanation, moves: lis
             tint = theme.mix(theme.CARD, _color(rank), 0.55 if decides else 0.2)
             signed_bar(canvas, bar, product / largest, tint)
             if feature is not None:
-                canvas.text(f"{feature:.2g}", bar.move(3, 0).midleft, 12, ink, width=bar.w * 0.45)
+                canvas.text(
+                    f"{round(feature, 3):.2g}", bar.move(3, 0).midleft, 12, ink, width=bar.w * 0.45
+                )
             if product:
                 canvas.text(
                     number(product),
