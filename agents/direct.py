@@ -14,8 +14,8 @@ class DirectUtilityEstimation(PassiveAgent):
     cells: Indices  # this trial so far
     rewards: Floats
 
-    def setup(self, world: GridWorld) -> None:
-        super().setup(world)
+    def prepare(self, world: GridWorld) -> None:
+        super().prepare(world)
         longest = min(world.max_moves, 50_000_000)
         self.cells, self.rewards = np.zeros(longest, np.int32), np.zeros(longest)
 

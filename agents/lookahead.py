@@ -42,8 +42,8 @@ class Lookahead(Guide):
     def default_games(cls, world: World) -> int:
         return max(2, min(20, 2500 // world.size))
 
-    def setup(self, world: Any) -> None:
-        super().setup(world)
+    def prepare(self, world: Any) -> None:
+        super().prepare(world)
         self.imagined, self.risk = world.new_state(), np.full(4, np.nan)
 
     @compiled

@@ -47,8 +47,8 @@ class PolicySearch(LinearAgent):
             return max(20, min(150_000, 30_000_000 // world.size**2))
         return max(20, min(50_000, 12_000_000 // world.size))
 
-    def setup(self, world: Any) -> None:
-        super().setup(world)
+    def prepare(self, world: Any) -> None:
+        super().prepare(world)
         self.nudge = np.zeros_like(self.weights)
 
     @compiled

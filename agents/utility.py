@@ -24,8 +24,8 @@ class UtilityAgent(ModelAgent):
     def defaults(cls, world: Any) -> dict[str, Any]:
         return {"r_plus": world.optimism}
 
-    def setup(self, world: GridWorld) -> None:
-        super().setup(world)
+    def prepare(self, world: GridWorld) -> None:
+        super().prepare(world)
         self.U[:] = self.r_plus
         self.reward = np.zeros(world.size)
 

@@ -194,3 +194,9 @@ print([main(command.split()) for command in {commands}])"""
     result = python("-c", code, OPENBLAS_NUM_THREADS="1")
     assert result.stdout.strip() == str([2] * len(commands)), result.stderr
     assert result.stderr.count("limit") == len(commands) - 2
+
+
+def test_the_watch_command_repeats_what_the_file_does_not_hold(cli):
+    cli("--agent approxq --train 2 --games 0 --save a.agent --json")
+    out = cli("watch a.agent --ghosts chase -l small --games 1 --headless").out
+    assert out.strip().endswith("watch a.agent --layout small --ghosts chase")

@@ -45,7 +45,7 @@ def test_a_dask_cluster_gives_the_same_numbers_without_sharing_our_folder(
     (tmp_path / "elsewhere").mkdir()
     monkeypatch.chdir(tmp_path / "elsewhere")
     with LocalCluster(
-        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:
         monkeypatch.chdir(tmp_path)
         remote = pacman.compare(cluster=cluster.scheduler_address, out="remote", **sweep)

@@ -108,6 +108,7 @@ AGENT = "from pacman import *\nclass Mine(Agent):\n    def act(self, state):\n  
             "line 2: IndexError",
         ),
         ("features", "x = 1", "no features"),
+        ("features", "def f(s, m):\n    return s.distance(0, s.ghosts[0])", "use its .cell"),
         ("agent", "x = 1", "no agent"),
         ("agent", AGENT.format("return state.oops"), "line 4: AttributeError"),
         ("agent", AGENT.format("return 'north'"), "line 3: act returned 'north'"),
@@ -235,3 +236,19 @@ def test_compiled_code_for_the_maze_is_kept_out_of_the_grid(cli):
 def test_a_mistake_outside_the_loop_gets_its_line_too(cli):
     write("my.py", AGENT.format("return STOP\n    def explain(self, s):\n        oops"))
     assert "line 6: NameError" in cli("--agent my.py --games 0 --record a.json --json").refusal
+
+
+def test_setup_needs_no_call_to_the_base_class():
+    class Counting(pacman.find_agent("policysearch")):
+        def setup(self, world):
+            self.features_seen = len(self.weights)
+
+    assert pacman.train(Counting, features="classic", episodes=3).agent.features_seen == 4
+
+
+def test_an_unbounded_feature_and_a_silent_one_are_named(cli):
+    write("far.py", "def far(s, m):\n    return s.distance_to_scared_ghost(s.pacman)")
+    assert "far reached 30,000" in cli("--agent approxq --features far.py --json").refusal
+    write("mute.py", "def mute(s, m):\n    return m == 'North'")
+    assert "mute was 0" in cli("--agent approxq --features mute.py --train 2 --games 0 --json").err
+    assert "your file mute.py" in cli("--agent mute").refusal

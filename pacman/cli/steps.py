@@ -76,7 +76,9 @@ def prepare(request: Request, world: str, default_agent: str) -> Run:
     else:
         run = make_run(world, request.agent or default_agent, request.seed, **request.options)
     if not run.agent.learns():
-        request.refuse("episodes save plot show_learning", f"{run.agent_name} doesn't learn")
+        request.refuse(
+            "episodes save plot show_learning", f"{run.agent_name} has no `learn` method"
+        )
     if request.episodes is None:
         request.episodes = run.default_episodes
     if request.save is None and request.episodes:
@@ -150,6 +152,10 @@ def evaluate(run: Run, games: int, terminal: Terminal) -> Results:
 
 
 def report_weights(run: Run, terminal: Terminal) -> None:
+    for name in (function.__name__ for function in run.world.user_functions):
+        is_counted = run.training.moves and run.agent_name == "approxq" and name in run.weights
+        if is_counted and not run.agent.updates[list(run.weights).index(name)]:
+            terminal.note(f"Your feature {name} was 0 for every move made in training.")
     if 0 < len(run.weights) <= SHOWN_WEIGHTS and run.world.feature_set != "onehot":
         terminal.say("\nWeights:")
         terminal.table(["", ""], [[f"  {name}", f"{w:+,.2f}"] for name, w in run.weights.items()])
@@ -161,6 +167,11 @@ def report_watching(run: Run, request: Request, terminal: Terminal) -> None:
     words = ["watch", f"./{path}" if path.startswith("-") else Path(path)]
     if not bundled_name(type(run.agent)):
         words += ["--agent", str(request.agent)]
+    if not request.save:  # the file doesn't hold what this command changed
+        changed = {"seed": request.seed} | request.options
+        for name in ("layout", "ghosts", "num_ghosts", "lives", "levels", "max_moves", "seed"):
+            if changed.get(name) is not None:
+                words += [f"--{name.replace('_', '-')}", str(changed[name])]
     if run.world.user_functions:
         words += ["--features", request.options["features"]]
     terminal.say(f"\nSaved to {path}. To watch it:" if request.save else "\nTo watch it:")

@@ -38,7 +38,7 @@ class Terminal:
 
         def announce() -> None:
             compile_listeners.remove(announce)
-            self.note("Compiling. This takes a few seconds, and later runs start at once.")
+            self.note("Compiling what has not run here before. This takes a few seconds, once.")
 
         compile_listeners.append(announce)
         try:

@@ -28,7 +28,9 @@ def locate(kind: str, name: PathLike, folder: str, suffix: str) -> Path:
         return ours[name.lower()]
     if path.suffix or len(path.parts) > 1 or path.is_file():
         return path
-    raise unknown(kind, str(name), ours)
+    if Path(f"{name}{suffix}").is_file():
+        raise InputError(f"unknown {kind} {str(name)!r}. Did you mean your file {name}{suffix}?")
+    raise unknown(kind, str(name), [*ours, f"FILE{suffix}"])
 
 
 def read_text(path: PathLike, max_bytes: int) -> str:

@@ -15,9 +15,10 @@ from pacman.jit.function import Compiled, compile_listeners
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
-    def on_start(self, _: object) -> None:
-        for listener in compile_listeners:
-            listener()
+    def on_start(self, started: Any) -> None:
+        if cache.is_ours(started.data["dispatcher"].py_func.__code__.co_filename):
+            for listener in compile_listeners:
+                listener()
 
     def on_end(self, _: object) -> None:
         pass

@@ -60,7 +60,18 @@ class Compiled:
             return self.entry(*args)
         except callback.CallbackFailed:
             failure = callback.take_failure()
+        except (TypeError, ValueError) as error:
+            failure = self._wrong_argument(args) or error
         raise failure
+
+    def _wrong_argument(self, args: tuple[Any, ...]) -> TypeError | None:
+        for (name, hint), value in zip(self.hints.items(), args, strict=False):
+            if hint is int and name != "return" and not isinstance(value, int | np.integer):
+                advice = ": use its .cell" if hasattr(value, "cell") else ""
+                return TypeError(
+                    f"{self.function.__name__}'s {name} must be an int, not {value!r}{advice}"
+                )
+        return None
 
     @_remembered
     def hints(self) -> dict[str, Any]:

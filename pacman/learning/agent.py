@@ -63,8 +63,11 @@ class Agent(Struct):
             setattr(cls, name, declaration.default)
         super().__init_subclass__()
 
+    def prepare(self, world: Any) -> None:
+        """Make the arrays that compiled code relies on. An override calls its base's first."""
+
     def setup(self, world: Any) -> None:
-        """Make tables and weights. The settings are in place by now."""
+        """Make whatever else the agent needs. Its settings, weights or table are ready by now."""
 
     @virtual
     def begin(self, s: AnyState) -> None:

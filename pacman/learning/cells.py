@@ -33,7 +33,7 @@ class CellAgent(GreedyAgent):
     def default_episodes(cls, world: Any) -> int:
         return len(world.trials) or max(1, min(500, 1_000_000 // int(world.size)))
 
-    def setup(self, world: GridWorld) -> None:
+    def prepare(self, world: GridWorld) -> None:
         self.U = np.zeros(world.size)
         self.plan = np.zeros(0, np.uint8)
         self.follow_world(world)
@@ -59,8 +59,8 @@ class PassiveAgent(CellAgent):
     policy: str = setting("optimal", POLICY_HELP)
     N: Floats  # visits to each cell
 
-    def setup(self, world: GridWorld) -> None:
-        super().setup(world)
+    def prepare(self, world: GridWorld) -> None:
+        super().prepare(world)
         self.N = np.zeros(world.size)
 
 
@@ -69,8 +69,8 @@ class Solver(CellAgent):
 
     iterations: int = setting(-1, "stop after this many sweeps; -1 solves exactly", -1, 10**6)
 
-    def setup(self, world: GridWorld) -> None:
-        super().setup(world)
+    def prepare(self, world: GridWorld) -> None:
+        super().prepare(world)
         self.sweeps = 0
         if not len(self.plan):
             self.plan = solvers.exit_policy(world.mdp)

@@ -55,7 +55,7 @@ class LinearAgent(ValueLearner):
             return max(10, min(20_000, 200_000_000 // world.size**2))
         return max(20, min(3000, 250_000 // world.size))
 
-    def setup(self, world: Any) -> None:
+    def prepare(self, world: Any) -> None:
         self._names = world.feature_names
         self.weights = np.zeros(len(self._names))
         self.updates = np.zeros(len(self._names))

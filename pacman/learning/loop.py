@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
 
+import numpy as np
+
 from pacman.core.moves import STOP
 from pacman.core.world import Observation, World
-from pacman.errors import InputError, PluginError
+from pacman.errors import DivergenceError, InputError, PluginError
 from pacman.jit import Array, Struct, compiled, inlined, threaded
 from pacman.jit.function import is_users_compiled
 from pacman.jit.struct import virtual_methods
@@ -19,6 +21,7 @@ from pacman.learning.results import Results
 # training game, and training that was saved and resumed goes on exactly as it would have.
 TRAINING, EVALUATION, AGENT = 0, 1, 2
 UNDECIDED = -1
+LARGE_FEATURE = 5
 
 
 class IllegalMove(Exception):
@@ -114,8 +117,21 @@ class Loop(Struct):
         """`run`, with the part that needs Python."""
         with self._blaming_users_code():
             self.run(last_episode, moves)
-        self.agent.check()
+        try:
+            self.agent.check()
+        except DivergenceError:
+            self._blame_an_unbounded_feature()
+            raise
         self.agent.tend()
+
+    def _blame_an_unbounded_feature(self) -> None:
+        sizes = np.abs([s.features for s in self.states]).max(axis=(0, 1))
+        for name, size in zip(self.world.feature_names, sizes, strict=True):
+            if size > LARGE_FEATURE:
+                raise DivergenceError(
+                    f"the weights diverged, so nothing was saved: the feature {name} reached "
+                    f"{size:,.0f}. Keep it between -1 and 1, or lower --alpha"
+                ) from None
 
     def next_move(self) -> int:
         """The move that `advance` will make, in a new episode if the last one is over."""

@@ -30,8 +30,8 @@ class ModelAgent(CellAgent):
     known_count: int
     unplanned: int  # moves since the last plan
 
-    def setup(self, world: GridWorld) -> None:
-        super().setup(world)
+    def prepare(self, world: GridWorld) -> None:
+        super().prepare(world)
         self.N, self.R = np.zeros((world.size, 4)), np.zeros((world.size, 4))
         self.successor = np.zeros((world.size, 4, OUTCOMES), np.int32)
         self.count = np.zeros((world.size, 4, OUTCOMES))

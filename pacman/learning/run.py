@@ -69,6 +69,7 @@ class Run:
                 setattr(self.agent, name, value)
             self.agent.random, self.agent.last_update = world.agent_random, Update()
             world.agent_random.restart(self.seed, -1, 0)
+            self.agent.prepare(world)
             self.agent.setup(world)
             self.agent.check()
         except Exception as error:
@@ -107,7 +108,7 @@ class Run:
         episodes = self.default_episodes if episodes is None else episodes
         end = self.episodes + limits.whole("the number of episodes", episodes, 0, limits.COUNT)
         if episodes and not self.agent.learns():
-            raise InputError(f"{self.agent_name} doesn't learn, so it can't be trained")
+            raise InputError(f"{self.agent_name} has no `learn` method, so it can't be trained")
         self.training = since_checkpoint = Results()
         for batch in self._batches(self.loop(learning=True), end, next_checkpoint):
             self.training += batch

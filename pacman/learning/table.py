@@ -59,7 +59,7 @@ class TableAgent(ValueLearner):
     def default_episodes(cls, world: World) -> int:
         return 50_000 if world.size < 100 else max(10, 5_000_000 // world.size)
 
-    def setup(self, world: Any) -> None:
+    def prepare(self, world: Any) -> None:
         width = len(world.new_state().code)
         self._cap = min(self.max_states, limits.TABLE_BYTES // (8 * width + 80))
         self._hold(np.zeros((1, width), np.int64), np.zeros((1, 4)), np.zeros((1, 4)))

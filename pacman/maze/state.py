@@ -50,6 +50,10 @@ class State(SurveyedBoard):
         """The cell's (x, y), from (0, 0) at the bottom left."""
         return int(self.maze.x[self.checked(cell)]), int(self.maze.y[cell])
 
+    def cell_at(self, x: int, y: int) -> int | None:
+        """The cell at that position; None for a wall. Plain Python only."""
+        return self.maze.cell_at.get((x, y))
+
     @inlined
     def has_dot(self, cell: int) -> bool:
         return bool(self.items[self.checked(cell)] == DOT)

@@ -44,9 +44,9 @@ class Lab:
     @property
     def progress(self) -> str:
         if not self.run.is_solver:
-            return (
-                f"episode {self.loop.episode + self.loop.playing:,}, move {self.loop.state.moves:,}"
-            )
+            episode = self.loop.episode + self.loop.playing
+            kind = "typed trial" if episode <= len(self.run.world.trials) else "episode"
+            return f"{kind} {episode:,}, move {self.loop.state.moves:,}"
         agent = self.run.agent
         return "solved" if agent.U.any() and not agent.sweeps else f"sweep {agent.sweeps:,}"
 
@@ -90,7 +90,7 @@ class Lab:
     def sweep(self) -> bool:
         """One step of a solver. Returns False once nothing changes."""
         if self.progress == "solved":
-            self.run.agent.setup(self.run.world)
+            self.run.agent.prepare(self.run.world)
         before = self.run.agent.U.copy()
         self.run.sweep()
         self._changed()
@@ -126,7 +126,7 @@ class Lab:
         fresh = make_run("grid", agent or type(run.agent), run.seed, **options)
         assert isinstance(fresh, GridRun)
         if agent is None and grid is None:
-            fresh.world.script = run.world.script
+            fresh.world.trials, fresh.world.script = run.world.trials, run.world.script
         if solve and fresh.is_solver:
             fresh.train()
         return Lab(fresh)

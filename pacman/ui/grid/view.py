@@ -91,9 +91,8 @@ class GridView:
                     0.17 if self.cell > 90 else 0.23,
                     ink,
                 )
-            if estimates.policy is not None and (
-                not math.isnan(value) or np.isnan(estimates.values[self.mdp.start])
-            ):
+            # A policy that comes from Q values means nothing where there are none yet.
+            if estimates.policy is not None and (estimates.q is None or not math.isnan(value)):
                 self._arrow(canvas, box, estimates.policy[s], ink, at_edge=has_numbers)
         self._finish(canvas, limit)
 
