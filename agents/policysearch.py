@@ -2,7 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from pacman.core.world import AnyState, World
+from pacman.core.world import AnyState, World, checked_move
 from pacman.jit import Floats, compiled
 from pacman.learning.linear import LinearAgent
 from pacman.learning.settings import setting
@@ -59,9 +59,9 @@ class PolicySearch(LinearAgent):
 
     @compiled
     def q(self, s: AnyState, a: int) -> float:
-        preference = 0.0
+        f, preference = s.features[checked_move(a)], 0.0
         for i in range(len(self.weights)):
-            preference += (self.weights[i] + self.learning * self.nudge[i]) * s.features[a, i]
+            preference += (self.weights[i] + self.learning * self.nudge[i]) * f[i]
         return preference
 
     @compiled

@@ -99,6 +99,7 @@ def test_list_names_everything(cli):
         ("gridworld --agent qlearn --iterations 3", "iterations doesn't apply"),
         ("gridworld --agent td --runs 3", "give --plot"),
         ("gridworld --agent td --policy NN/NN", "2 rows"),
+        ("gridworld --agent passive-adp --policy=", "the policy is empty"),
         ("gridworld --living-reward 0.1", "unbounded"),
         ("gridworld --reward-on enter", "Did you mean entry"),
         ("compare --agent random --alpha 0.1", "alpha doesn't apply"),

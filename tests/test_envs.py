@@ -1,3 +1,4 @@
+import copy
 import warnings
 from collections import Counter
 
@@ -165,3 +166,13 @@ def test_render_modes():
     assert rendered(PACMAN, "ansi").splitlines() == list(pacman.load_layout("medium").rows)
     assert rendered(GRID, "ansi").split()[8] == "@"
     assert (rendered(PACMAN, "rgb_array") == (255, 214, 51)).all(axis=2).any()
+
+
+@pytest.mark.parametrize("name", [PACMAN, GRID])
+def test_a_deep_copy_goes_on_alone_from_the_same_point(name):
+    env = gymnasium.make(name)
+    env.reset(seed=0)
+    env.step(2)
+    twin = copy.deepcopy(env)
+    ours, theirs = ([game.step(3) for _ in range(3)] + [game.reset()] for game in (env, twin))
+    assert data_equivalence(ours, theirs, exact=True)

@@ -13,6 +13,7 @@ from pacman.errors import InputError, unknown
 from pacman.jit.cache import BUNDLED
 
 PathLike = str | os.PathLike[str]
+LONGEST_PATH = 4000
 
 
 def bundled(folder: str, suffix: str) -> dict[str, Path]:
@@ -23,6 +24,9 @@ def locate(kind: str, name: PathLike, folder: str, suffix: str) -> Path:
     """A bundled file by its name, or else the user's file by its path."""
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"the {kind} must be a name or a path, not {name!r:.40}")
+    if {"\n", "\0"} & set(str(name)) or len(str(name)) > LONGEST_PATH:
+        parser = "parse_grid" if kind == "grid" else "parse_layout"
+        raise InputError(f"{name!r:.40} is no {kind}'s name or path. For a drawing, use {parser}")
     ours, path = bundled(folder, suffix), Path(name)
     if isinstance(name, str) and name.lower() in ours:
         return ours[name.lower()]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pacman.core.moves import MOVE_COUNT, MOVES_IN
 from pacman.core.random import Random
-from pacman.jit import Array, Struct, compiled_property, virtual
+from pacman.jit import Array, Struct, compiled_property, inlined, virtual
 
 
 class Observation(Struct):
@@ -54,6 +54,9 @@ class Observation(Struct):
     def __hash__(self) -> int:
         return hash(self.key)
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()  # what the copies share never changes
+
     def for_python(self) -> Self:
         # The episode loop reuses its two states. Plain Python gets one that it may keep.
         return self.copy()
@@ -61,6 +64,14 @@ class Observation(Struct):
 
 # An override may narrow this to its own world's kind of state.
 AnyState = Annotated[Any, Observation]
+
+
+@inlined
+def checked_move(a: int) -> int:
+    """Users pass moves to compiled code, which would read out of bounds without a word."""
+    if not 0 <= a < 4:
+        raise IndexError("a move must be NORTH, SOUTH, EAST or WEST")
+    return a
 
 
 class World(Struct):

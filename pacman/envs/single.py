@@ -20,19 +20,29 @@ class SingleEnv(gymnasium.Env[Any, Any]):
     """Actions 0 to 3 are north, south, east and west."""
 
     kind: str
+    world: Any
     metadata = METADATA
 
     def __init__(
         self, observation: str = "compact", render_mode: str | None = None, **options: Any
     ) -> None:
         self._games = games = Games(self.kind, 1, observation, options)
-        self.world: Any = games.world
+        self.world = games.world
         self._renderer, self.render_mode = Renderer(self.world, render_mode), render_mode
         self.observation_space = games.observer.space
         self.action_space = gymnasium.spaces.Discrete(4)
         self._row_shape = 1, games.observer.length
         self._is_flat = isinstance(games.observer, Compact)
         self._step = games.step_one
+        self._options = options | {"observation": observation, "layout": self.world.layout}
+
+    def __deepcopy__(self, memo: object) -> "SingleEnv":
+        """The same game at the same point, with the same luck to come."""
+        twin, games = type(self)(render_mode=self.render_mode, **self._options), self._games
+        twin.spec, twin._games.states = self.spec, [games.states[0].copy()]
+        for name in ("luck", "seeds", "episodes", "over"):
+            setattr(twin._games, name, getattr(games, name).copy())
+        return twin
 
     @property
     def state(self) -> Any:

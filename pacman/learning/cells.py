@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from pacman.errors import InputError
 from pacman.gridworld import solvers
 from pacman.gridworld.typed import parse_policy, policy_text
 from pacman.gridworld.world import GridState, GridWorld
@@ -25,6 +26,8 @@ class CellAgent(GreedyAgent):
     @classmethod
     def check_settings(cls, given: dict[str, Any]) -> dict[str, Any]:
         checked = super().check_settings(given)
+        if checked.get("policy") == "" and cls.settings["policy"].default:
+            raise InputError(f"the policy is empty. Give {POLICY_HELP}")
         if "policy" in checked:  # a save must hold the policy itself, not its file's name
             checked["policy"] = policy_text(checked["policy"])
         return checked

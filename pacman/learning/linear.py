@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pacman.core.world import AnyState, World
+from pacman.core.world import AnyState, World, checked_move
 from pacman.errors import DivergenceError, InputError
 from pacman.jit import Floats, compiled, inlined
 from pacman.learning.agent import Explanation
@@ -62,10 +62,10 @@ class LinearAgent(ValueLearner):
 
     @compiled
     def q(self, s: AnyState, a: int) -> float:
-        w, f = self.weights, s.features
+        w, f = self.weights, s.features[checked_move(a)]
         total = 0.0
         for i in range(len(w)):
-            total += w[i] * f[a, i]
+            total += w[i] * f[i]
         return total
 
     @property

@@ -6,7 +6,7 @@ import numpy as np
 
 from pacman import limits
 from pacman.core.random import GOLDEN
-from pacman.core.world import AnyState, World
+from pacman.core.world import AnyState, World, checked_move
 from pacman.errors import InputError
 from pacman.jit import FloatTable, Indices, Ints, IntTable, compiled, inlined
 from pacman.learning.agent import Explanation
@@ -71,6 +71,7 @@ class TableAgent(ValueLearner):
     @compiled
     def q(self, s: AnyState, a: int) -> float:
         """Q(s,a); or, while it is choosing optimistically, the exploration function f(Q, N)."""
+        a = checked_move(a)
         is_untried = self.optimistic and self.N[s.row, a] < self.ne
         return self.r_plus if is_untried else self.Q[s.row, a]
 
@@ -89,7 +90,7 @@ class TableAgent(ValueLearner):
     @inlined
     def visit(self, s: AnyState, a: int) -> float:
         """Count one more update of Q(s, a), and return the step size for it."""
-        alpha = decayed(self.alpha, self.alpha_halflife, self.N[s.row, a])
+        alpha = decayed(self.alpha, self.alpha_halflife, self.N[s.row, checked_move(a)])
         self.N[s.row, a] += 1
         return alpha
 

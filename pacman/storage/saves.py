@@ -154,7 +154,7 @@ def _rebuild(
         if name in kind.settings and name not in WORLD_OPTIONS[world]
     } | kind.check_settings(changed)
     if "policy" in settings and "policy" not in changed:  # as text: a save names no file to read
-        settings["policy"] = f"{settings['policy']}\n" if settings["policy"] else ""
+        settings["policy"] = f"{str(settings['policy']).rstrip()}\n" if settings["policy"] else ""
     run = make_run(world, kind, seed, **options | settings | {"layout": layout} | given)
 
     if _feature_names(run) != saved_features:
