@@ -44,7 +44,7 @@ class PolicySearch(LinearAgent):
     @classmethod
     def default_episodes(cls, world: World) -> int:
         if world.kind == "grid":
-            return max(20, min(150_000, 30_000_000 // world.size**2))
+            return max(20, min(150_000, 200_000_000 // (world.size * len(world.feature_names))))
         return max(20, min(50_000, 12_000_000 // world.size))
 
     def prepare(self, world: Any) -> None:

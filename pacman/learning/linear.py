@@ -51,7 +51,7 @@ class LinearAgent(ValueLearner):
 
     @classmethod
     def default_episodes(cls, world: World) -> int:
-        if world.kind == "grid":  # a move's cost grows with the number of features
+        if world.kind == "grid":  # episodes grow longer with the size, and one-hot moves dearer
             return max(10, min(20_000, 200_000_000 // world.size**2))
         return max(20, min(3000, 250_000 // world.size))
 
