@@ -78,7 +78,7 @@ def _() -> float:
 @case("maze: lookahead, chase ghosts", "ms/move", "2")
 def _() -> float:
     run = pacman.train("lookahead", MEDIUM(), seed=0, ghosts="chase")
-    return 1000 / rate(lambda: run.evaluate(3))
+    return 1000 / rate(lambda: run.evaluate(10))
 
 
 def grid_training(agent: str, side: int, episodes: int) -> float:

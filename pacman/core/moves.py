@@ -15,5 +15,6 @@ REVERSE = np.array([SOUTH, NORTH, WEST, EAST, STOP])
 # For each mask: how many moves it holds, and which.
 MOVE_COUNT = np.array([mask.bit_count() for mask in range(16)])
 MOVES_IN = np.array(
-    [([move for move in range(4) if mask >> move & 1] + [STOP] * 4)[:4] for mask in range(16)]
+    [([move for move in range(4) if mask >> move & 1] + [STOP] * 4)[:4] for mask in range(16)],
+    np.uint8,  # unsigned, so that indexing with a move needs no test for a negative index
 )

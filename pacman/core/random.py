@@ -40,4 +40,4 @@ class Random(Struct):
     def pick(self, mask: int) -> int:
         """One of the moves in the mask, all equally likely; STOP if it has none."""
         mask &= 15
-        return int(MOVES_IN[mask, int(self.uniform() * MOVE_COUNT[mask])])
+        return int(MOVES_IN[mask, np.uint32(self.uniform() * MOVE_COUNT[mask])])

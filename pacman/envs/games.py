@@ -83,6 +83,7 @@ class Games(Struct):
     @compiled
     def reset(self, chosen: Bools, rows: Rows, masks: Masks) -> None:
         """Restart the chosen games, and observe all."""
+        rows, masks = primitives.borrow(rows), primitives.borrow(masks)
         for index in range(len(chosen)):
             if chosen[index]:
                 self.restart(index)

@@ -171,7 +171,7 @@ class GridWorld(World):
     def step(self, s: GridState, a: int, s_next: GridState) -> float:
         mdp, luck = self.mdp, self.random.uniform()
         direction = WAYS[a, (luck < mdp.noise) + (luck < mdp.noise / 2)]
-        cell = self._scripted(mdp.neighbor[s.cell, direction])
+        cell = self._scripted(mdp.neighbor[np.uint64(s.cell), np.uint64(direction)])
         self.place(s_next, cell)
         reward = float(mdp.reward[cell])
         s_next.direction, s_next.moves = direction, s.moves + 1

@@ -73,7 +73,7 @@ class TableAgent(ValueLearner):
         """Q(s,a); or, while it is choosing optimistically, the exploration function f(Q, N)."""
         a = checked_move(a)
         is_untried = self.optimistic and self.N[s.row, a] < self.ne
-        return self.r_plus if is_untried else self.Q[s.row, a]
+        return self.r_plus if is_untried else self.Q[np.uint64(s.row), a]
 
     @inlined
     def explore(self, s: AnyState) -> int:

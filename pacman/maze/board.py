@@ -27,9 +27,9 @@ class Ghost(ctypes.Structure):
     eaten: bool  # in the last turn
 
     _fields_ = (
-        ("cell", ctypes.c_int32),
-        ("start", ctypes.c_int32),
-        ("heading", ctypes.c_int16),
+        ("cell", ctypes.c_uint32),
+        ("start", ctypes.c_uint32),
+        ("heading", ctypes.c_uint16),
         ("scared", ctypes.c_int16),
         ("move", ctypes.c_int16),
         ("halfway", ctypes.c_bool),

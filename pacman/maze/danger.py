@@ -57,7 +57,7 @@ class Workspace(Struct):
     def __init__(self, maze: Maze) -> None:
         self.threat = np.zeros(len(maze.items), np.int16)
         self.deadline = np.zeros(len(maze.items), np.int16)
-        self.queue = np.zeros(maze.cells + 1, np.uint16)
+        self.queue = np.zeros(5 * AMPLE_ROOM, np.uint16)  # the last wave adds up to four for each
         self.survey = address_of(_compile_survey, survey)
 
 
@@ -142,11 +142,13 @@ def flood(board: SurveyedBoard, origin: int, prospect: Prospect) -> None:
             junctions += MOVE_COUNT[open_moves[here]] > 2
             dot = min(dot, depth if items[here] == DOT else FAR)
             capsule = min(capsule, depth if items[here] == CAPSULE else FAR)
-            for side in range(4):  # without branches: always write, and keep it if it is safe
-                to = neighbor[here, side]
-                queue[np.uint64(tail)] = to
-                tail += deadline[to] > depth + 2
-                deadline[to] = 0
+            # This is half of all training time. So: every read before any write, and no branches.
+            to = neighbor[here, 0], neighbor[here, 1], neighbor[here, 2], neighbor[here, 3]
+            deadlines = deadline[to[0]], deadline[to[1]], deadline[to[2]], deadline[to[3]]
+            for side in range(4):
+                queue[np.uint64(tail)] = to[side]  # written in any case, but kept only if safe
+                tail += deadlines[side] > depth + 2
+                deadline[to[side]] = 0
         head, depth = wave_end, depth + 1
     prospect.escape = HORIZON if head < tail or capsule < FAR else depth
     prospect.junctions, prospect.safe_dot, prospect.safe_capsule = junctions, dot, capsule

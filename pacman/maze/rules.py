@@ -14,7 +14,7 @@ DEATH_COST = 500
 SCARED_TURNS = 40
 
 
-@compiled
+@inlined
 def step(board: Board, move: int, policy: GhostPolicy) -> float:
     """Play one turn in place and return its reward. A move into a wall is a stop."""
     score_before = board.score
