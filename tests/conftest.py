@@ -3,6 +3,7 @@ import os
 from dataclasses import dataclass
 
 import pytest
+from driver import Driver
 from hypothesis import HealthCheck, settings
 
 from pacman.cli.main import main
@@ -52,3 +53,16 @@ def cli(capsys):
         return Outcome(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def window():
+    drivers = []
+
+    def open_(scene):
+        drivers.append(Driver(scene))
+        return drivers[-1]
+
+    yield open_
+    for driver in drivers:
+        driver.app.close()

@@ -93,7 +93,7 @@ def train(run: Run, request: Request, terminal: Terminal, work: Callable[[Progre
     """Do the training, report it and save. Returns False if Ctrl-C cut it short."""
     finished = True
     try:
-        with terminal.episodes("Training", request.episodes or 0) as progress:
+        with terminal.episodes("Training, with exploration", request.episodes or 0) as progress:
             work(progress)
     except KeyboardInterrupt:
         finished = False
