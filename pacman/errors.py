@@ -28,7 +28,7 @@ def blame(error: BaseException, culprit: Callable[..., Any] | str) -> BaseExcept
     """Restate an exception with the last line that it passed in `culprit`'s file, if any."""
     if isinstance(error, PluginError) or not isinstance(error, Exception):
         return error
-    filename = culprit if isinstance(culprit, str) else culprit.__code__.co_filename
+    filename = culprit if isinstance(culprit, str) else inspect.unwrap(culprit).__code__.co_filename
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == filename]
     detail = str(error)

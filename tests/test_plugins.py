@@ -61,7 +61,7 @@ def test_an_edit_to_the_engine_reaches_its_cached_callers():
         """,
     )
     code = """
-from pacman.jit.function import compile_listeners
+from pacman.jit.clock import compile_listeners
 from pacman.maze.caller import call
 compiled = []
 compile_listeners.append(lambda: compiled.append(1))
@@ -121,8 +121,8 @@ AGENT = "from pacman import *\nclass Mine(Agent):\n    def act(self, state):\n  
         ),
         (
             "agent",
-            "from pacman import *\nclass A(TableAgent):\n    def value(self, s): ...",
-            "line 3: value can't be overridden",
+            "from pacman import *\nclass A(TableAgent):\n    def best_moves(self, s): ...",
+            "line 3: best_moves can't be overridden",
         ),
     ],
 )

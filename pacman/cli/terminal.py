@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
-from pacman.jit.function import compile_listeners
+from pacman.jit.clock import compile_listeners
 from pacman.learning.results import Results
 
 RECENT_GAMES = 200  # behind the running win rate and score

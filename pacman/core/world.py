@@ -16,6 +16,8 @@ from pacman.jit import Array, Struct, compiled_property, inlined, virtual
 class Observation(Struct):
     """The part of a state that looks the same in every world."""
 
+    _noun_, _reused_ = "a state", True
+
     legal: int  # a mask of moves
     terminal: bool  # the episode has ended by the rules; a time-out is not terminal
     won: bool
@@ -57,9 +59,7 @@ class Observation(Struct):
     def __deepcopy__(self, memo: object) -> Self:
         return self.copy()  # what the copies share never changes
 
-    def for_python(self) -> Self:
-        # The episode loop reuses its two states. Plain Python gets one that it may keep.
-        return self.copy()
+    copy = Struct.__copy__
 
 
 # An override may narrow this to its own world's kind of state.

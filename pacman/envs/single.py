@@ -11,6 +11,7 @@ from pacman.envs.games import MASKS, Games
 from pacman.envs.observers import Compact
 from pacman.envs.rendering import METADATA, Renderer
 from pacman.gridworld.mdp import BLOCKED
+from pacman.jit import put
 
 Transition = tuple[float, int, float, bool]  # probability, next state, reward, terminated
 _MASKS = list(MASKS)
@@ -39,7 +40,8 @@ class SingleEnv(gymnasium.Env[Any, Any]):
     def __deepcopy__(self, memo: object) -> "SingleEnv":
         """The same game at the same point, with the same luck to come."""
         twin, games = type(self)(render_mode=self.render_mode, **self._options), self._games
-        twin.spec, twin._games.states = self.spec, [games.states[0].copy()]
+        twin.spec = self.spec
+        put(twin._games, states=[games.states[0].copy()])
         for name in ("luck", "seeds", "episodes", "over"):
             setattr(twin._games, name, getattr(games, name).copy())
         return twin

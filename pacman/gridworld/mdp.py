@@ -60,9 +60,6 @@ class MDP(Struct):
         numbers[is_exit] = np.arange(self.exits)
         self.column, self.row = np.zeros((2, self.states), np.int32)
         self.neighbor = np.zeros((self.states, 4), np.uint32)
-        connected = self._number_states(numbers)
-        self.state_at = numbers  # rows from the top; BLOCKED for a wall
-        self.start = int(numbers[grid.index(grid.start)])
 
         self.chance = np.eye(4) * (1 - self.noise)
         self.chance[np.arange(4)[:, None], SLIPS] = self.noise / 2
@@ -70,6 +67,9 @@ class MDP(Struct):
         self.reward = np.full(self.states, self.living_reward)
         self.final_value = np.zeros(self.exits)
         (self.final_value if self.reward_on == "exit" else self.reward)[: self.exits] = self.payoffs
+        connected = self._number_states(numbers)
+        self.state_at = numbers  # rows from the top; BLOCKED for a wall
+        self.start = int(numbers[grid.index(grid.start)])
 
         if self.gamma == 1 and self.living_reward > 0:
             raise InputError(

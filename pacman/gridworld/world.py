@@ -12,7 +12,7 @@ from pacman.errors import InputError, unknown
 from pacman.gridworld.grid import Grid, load_grid
 from pacman.gridworld.mdp import MDP, SLIPS
 from pacman.gridworld.typed import parse_trials
-from pacman.jit import Ints, IntTable, compiled, inlined
+from pacman.jit import Ints, IntTable, allocate, compiled, inlined
 
 FEATURE_SETS = {
     "onehot": "One feature for each cell and move: the same as a table.",
@@ -142,7 +142,7 @@ class GridWorld(World):
     def new_state(self) -> GridState:
         kinds = {"onehot": OneHotState, "coordinates": CoordinateState}
         state = kinds.get(self.feature_set, GridState)()
-        state.allocate(code=(1,), features=(4, len(self.feature_names)))
+        allocate(state, code=(1,), features=(4, len(self.feature_names)))
         if isinstance(state, CoordinateState):
             state.width, state.height = self.layout.width, self.layout.height
         self.place(state, self.mdp.start)

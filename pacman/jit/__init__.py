@@ -4,13 +4,16 @@
 call, so commands that only describe things start quickly.
 """
 
-from pacman.jit.arrays import (
+from pacman.jit.annotations import (
     Array,
+    Below,
     Bools,
+    BoolTable,
     Bytes,
     ByteTable,
     Cells,
     CellTable,
+    Finite,
     FloatCube,
     Floats,
     FloatTable,
@@ -19,33 +22,45 @@ from pacman.jit.arrays import (
     Indices,
     Ints,
     IntTable,
+    ReadOnly,
     Shorts,
     ShortTable,
 )
-from pacman.jit.function import compiled, compiled_property, inlined, threaded, virtual
-from pacman.jit.struct import Struct
+from pacman.jit.fields import Record, put
+from pacman.jit.function import compiled, compiled_property, inlined, threaded, unchecked, virtual
+from pacman.jit.struct import Frozen, Functions, Struct, allocate
 
 __all__ = [
     "Array",
+    "Below",
+    "BoolTable",
     "Bools",
     "ByteTable",
     "Bytes",
     "CellTable",
     "Cells",
+    "Finite",
     "FloatCube",
     "FloatTable",
     "Floats",
+    "Frozen",
+    "Functions",
     "IndexCube",
     "IndexTable",
     "Indices",
     "IntTable",
     "Ints",
+    "ReadOnly",
+    "Record",
     "ShortTable",
     "Shorts",
     "Struct",
+    "allocate",
     "compiled",
     "compiled_property",
     "inlined",
+    "put",
     "threaded",
+    "unchecked",
     "virtual",
 ]

@@ -1,4 +1,4 @@
-"""Array annotations that tell both mypy and the compiler what an array holds."""
+"""Annotations that tell both mypy and the compiler what a field or a parameter holds."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -19,6 +19,17 @@ class Array:
     owned: bool = False
 
 
+@dataclass(frozen=True)
+class Below:
+    """An int that compiled code uses as an index, so Python may only assign 0 to `limit` − 1."""
+
+    limit: int | str  # a number, or the path to one from the struct, such as "maze.cells"
+    meaning: str
+
+
+ReadOnly = Annotated[int, Below(0, "")]  # compiled code keeps it, and Python only reads it
+Finite = Annotated[float, "finite"]  # plain Python may not return an infinity for it
+
 Bools = Annotated[NDArray[np.bool_], Array(np.bool_)]
 Bytes = Annotated[NDArray[np.uint8], Array(np.uint8)]
 Shorts = Annotated[NDArray[np.int16], Array(np.int16)]
@@ -28,6 +39,7 @@ Indices = Annotated[NDArray[np.int32], Array(np.int32)]
 Ints = Annotated[NDArray[np.int64], Array(np.int64)]
 Floats = Annotated[NDArray[np.float64], Array(np.float64)]
 
+BoolTable = Annotated[NDArray[np.bool_], Array(np.bool_, 2)]
 ByteTable = Annotated[NDArray[np.uint8], Array(np.uint8, 2)]
 ShortTable = Annotated[NDArray[np.int16], Array(np.int16, 2)]
 CellTable = Annotated[NDArray[np.uint16], Array(np.uint16, 2)]

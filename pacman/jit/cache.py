@@ -9,6 +9,7 @@ import contextlib
 import hashlib
 import os
 import shutil
+import sys
 import time
 from functools import cache
 from pathlib import Path
@@ -31,8 +32,13 @@ _STAMP = [SOURCE_DIGEST, *(path.stat().st_mtime_ns for path in SOURCES)]
 _KEEP_SECONDS = 7 * 24 * 3600
 
 
+@cache
 def is_ours(filename: str) -> bool:
     return Path(filename).resolve() in SOURCES
+
+
+def is_our_class(cls: type) -> bool:
+    return is_ours(getattr(sys.modules.get(cls.__module__), "__file__", None) or "")
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import ctypes
 import inspect
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -14,17 +13,23 @@ from numba.core import cgutils
 from numba.core.typeconv import Conversion
 from numba.core.typing import templates
 
-from pacman.jit import callback, primitives
-from pacman.jit.arrays import Array
-from pacman.jit.function import Compiled, compiled_property
-from pacman.jit.struct import SCALARS, Struct, kind_of, layout_of, virtual_methods
+from pacman.jit.annotations import Array
+from pacman.jit.layout import (
+    SCALARS,
+    Computed,
+    Declaration,
+    Shared,
+    kind_of,
+    layout_of,
+    virtual_methods,
+)
 
 WORD = ir.IntType(64)
-METHODS_OFFSET, SIZE_OFFSET, FIELDS_OFFSET = 8, 16, 24
+METHODS_OFFSET, SIZE_OFFSET = 8, 16
 
 
 class StructType(types.Type):  # type: ignore[misc]
-    def __init__(self, struct: type[Struct]) -> None:
+    def __init__(self, struct: type[Shared]) -> None:
         self.struct: Any = struct
         super().__init__(struct.__name__)
 
@@ -48,7 +53,7 @@ def numba_type(hint: Any) -> Any:
 
 def _type_of_kind(kind: Any) -> Any:
     if isinstance(kind, Array):
-        of_structs = issubclass(kind.item, Struct)
+        of_structs = issubclass(kind.item, Shared)
         item = StructType(kind.item) if of_structs else numba.from_dtype(np.dtype(kind.item))
         return types.Array(item, kind.ndim, "C")
     if kind in SCALARS:
@@ -57,24 +62,36 @@ def _type_of_kind(kind: Any) -> Any:
 
 
 extending.register_model(StructType)(extending.models.OpaqueModel)
-extending.typeof_impl.register(Struct)(lambda value, _: StructType(type(value)))
+extending.typeof_impl.register(Shared)(lambda value, _: StructType(type(value)))
 extending.lower_cast(StructType, StructType)(lambda context, builder, old, new, value: value)
 
 
-def _unbox(_: StructType, struct: Any, c: Any) -> Any:
-    number = c.pyapi.object_getattr_string(struct, "_address")
-    pointer = cgutils.alloca_once(c.builder, cgutils.voidptr_t)
-    with c.builder.if_then(cgutils.is_not_null(c.builder, number), likely=True):
-        c.builder.store(c.pyapi.long_as_voidptr(number), pointer)
-        c.pyapi.decref(number)
-    return extending.NativeValue(c.builder.load(pointer), cgutils.is_null(c.builder, number))
+def _unbox(_: StructType, given: Any, c: Any) -> Any:
+    """A struct, or its address. `boundary` has checked its kind."""
+    builder, python = c.builder, c.pyapi
+    pointer = cgutils.alloca_once(builder, cgutils.voidptr_t)
+    is_address = builder.icmp_unsigned(
+        "==", python.get_type(given), python.get_c_object("PyLong_Type")
+    )
+    with builder.if_else(is_address) as (address, struct):
+        with address:
+            builder.store(python.long_as_voidptr(given), pointer)
+        with struct:
+            number = python.object_getattr_string(given, "_address_")
+            builder.store(python.long_as_voidptr(number), pointer)
+            python.decref(number)
+    return extending.NativeValue(builder.load(pointer))
 
 
 extending.unbox(StructType)(_unbox)
 
 
-def _slot(builder: Any, struct: Any, offset: int, of_type: Any) -> Any:
+def slot(builder: Any, struct: Any, offset: int, of_type: Any) -> Any:
     return builder.bitcast(builder.gep(struct, [WORD(offset)]), of_type.as_pointer())
+
+
+def _is_users(context: Any, builder: Any) -> bool:
+    return context.error_model.raise_on_fp_zero_division and bool(context.enable_boundscheck)
 
 
 # Fields
@@ -84,35 +101,45 @@ class _Attributes(templates.AttributeTemplate):  # type: ignore[misc]
     key = StructType
 
     def generic_resolve(self, owner: StructType, name: str) -> Any:
-        if kind := layout_of(owner.struct).kinds.get(name):
-            return _type_of_kind(kind)
+        if field := layout_of(owner.struct).fields.get(name):
+            return _type_of_kind(field.kind)
         member = inspect.getattr_static(owner.struct, name, None)
-        if isinstance(member, compiled_property):
+        if isinstance(member, Computed):
             return member.getter.dispatcher.nopython_signatures[0].return_type
-        if isinstance(member, Compiled) or name in virtual_methods(owner.struct):
-            return types.BoundFunction(_method_template(owner.struct, name), owner)
+        if name in virtual_methods(owner.struct):
+            return types.BoundFunction(_virtual_template(owner.struct, name), owner)
+        if isinstance(member, Declaration):
+            return types.BoundFunction(_direct_template(member, member.dispatcher), owner)
         return None
 
 
-def _get_field(context: Any, builder: Any, owner: StructType, struct: Any, name: str) -> Any:
+def get_field(context: Any, builder: Any, owner: StructType, struct: Any, name: str) -> Any:
     layout = layout_of(owner.struct)
-    if name not in layout.kinds:
+    if name not in layout.fields:
         getter = inspect.getattr_static(owner.struct, name).getter
-        return _call_directly(context, builder, getter, [struct])
-    kind, offset = layout.kinds[name], getattr(layout.block, name).offset
-    field = _type_of_kind(kind)
+        return call_directly(context, builder, getter.dispatcher, [struct])
+    field, offset = layout.fields[name], getattr(layout.block, name).offset
+    kind, field_type = field.kind, _type_of_kind(field.kind)
     if not isinstance(kind, Array):
-        slot = _slot(builder, struct, offset, context.get_data_type(field))
-        return context.unpack_value(builder, field, slot)
+        place = slot(builder, struct, offset, context.get_data_type(field_type))
+        value = context.unpack_value(builder, field_type, place)
+        if not (field.is_scalar or field.is_ours):
+            with cgutils.if_unlikely(builder, cgutils.is_null(builder, value)):
+                context.call_conv.return_user_exc(builder, AttributeError, (f"{name} isn't set",))
+        return value
     start, *shape = (
-        builder.load(_slot(builder, struct, offset + 8 * i, WORD)) for i in range(1 + kind.ndim)
+        builder.load(slot(builder, struct, offset + 8 * i, WORD)) for i in range(1 + kind.ndim)
     )
     data = builder.gep(struct, [start]) if kind.owned else builder.inttoptr(start, struct.type)
-    item = context.get_data_type(field.dtype)
+    return array_at(context, builder, field_type, data, shape)
+
+
+def array_at(context: Any, builder: Any, array_type: Any, data: Any, shape: list[Any]) -> Any:
+    item = context.get_data_type(array_type.dtype)
     strides = [WORD(context.get_abi_sizeof(item))]
     for length in reversed(shape[1:]):
         strides.insert(0, builder.mul(strides[0], length))
-    array = context.make_array(field)(context, builder)
+    array = context.make_array(array_type)(context, builder)
     data = builder.bitcast(data, item.as_pointer())
     # With no meminfo, the array is never reference-counted.
     context.populate_array(
@@ -124,17 +151,26 @@ def _get_field(context: Any, builder: Any, owner: StructType, struct: Any, name:
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     (owner, given), (struct, value) = signature.args, args
     layout = layout_of(owner.struct)
-    if isinstance(layout.kinds[name], Array):
+    if (field := layout.fields.get(name)) is None or (field.limit and _is_users(context, builder)):
+        raise numba.TypingError(f"compiled code can't assign {name}")
+    if isinstance(field.kind, Array):
+        raise numba.TypingError(f"compiled code can't replace the array {name}: write {name}[:]")
+    if not field.is_scalar:
         raise numba.TypingError(
-            f"compiled code can't replace the array {name}; assign to its items"
+            f"compiled code can't keep a state in {name}, since later moves overwrite it: "
+            "keep the numbers that you need from it"
         )
-    field = _type_of_kind(layout.kinds[name])
-    slot = _slot(builder, struct, getattr(layout.block, name).offset, context.get_data_type(field))
-    context.pack_value(builder, field, context.cast(builder, value, given, field), slot)
+    if field.kind is int and isinstance(given, types.Float):
+        raise numba.TypingError(f"{name} is an int, and would lose the fraction")
+    field_type = _type_of_kind(field.kind)
+    place = slot(
+        builder, struct, getattr(layout.block, name).offset, context.get_data_type(field_type)
+    )
+    context.pack_value(builder, field_type, context.cast(builder, value, given, field_type), place)
 
 
 templates.infer_getattr(_Attributes)
-extending.lower_getattr_generic(StructType)(_get_field)
+extending.lower_getattr_generic(StructType)(get_field)
 extending.lower_setattr_generic(StructType)(_set_field)
 
 
@@ -142,20 +178,14 @@ extending.lower_setattr_generic(StructType)(_set_field)
 
 
 @cache
-def _method_template(struct: type[Struct], name: str) -> Any:
-    virtuals = virtual_methods(struct)
-    method = virtuals.get(name) or getattr(struct, name)
-    _, *parameters, returns = (numba_type(hint) for hint in method.hints.values())
-    if name not in virtuals:
-        _, *parameters = method.dispatcher.nopython_signatures[0].args
-        returns = method.dispatcher.nopython_signatures[0].return_type
+def _virtual_template(struct: type[Shared], name: str) -> Any:
+    methods = virtual_methods(struct)
+    _, *parameters, returns = (numba_type(hint) for hint in methods[name].hints.values())
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if name not in virtuals:
-            return _call_directly(context, builder, method, args)
-        table = builder.load(_slot(builder, args[0], METHODS_OFFSET, cgutils.voidptr_t))
-        address = builder.load(_slot(builder, table, 8 * list(virtuals).index(name), WORD))
-        return _call_address(context, builder, address, signature, args)
+        table = builder.load(slot(builder, args[0], METHODS_OFFSET, cgutils.voidptr_t))
+        row = slot(builder, table, 16 * list(methods).index(name), WORD)
+        return call_row(context, builder, row, signature, args)
 
     class Template(templates.ConcreteTemplate):  # type: ignore[misc]
         key = (struct, name)
@@ -165,70 +195,45 @@ def _method_template(struct: type[Struct], name: str) -> Any:
     return Template
 
 
-def _call_directly(context: Any, builder: Any, method: Compiled, args: Any) -> Any:
-    (result,) = method.dispatcher.overloads.values()
+@cache
+def _direct_template(method: Declaration, dispatcher: Any) -> Any:
+    def kinds(receiver: StructType, *others: Any) -> tuple[Any, ...]:
+        return StructType(method.owner or receiver.struct), *map(types.unliteral, others)
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return call_directly(context, builder, dispatcher, args, kinds(*signature.args))
+
+    class Template(templates.AbstractTemplate):  # type: ignore[misc]
+        key = (method.function.__qualname__, dispatcher)
+
+        def generic(self, args: Any, keywords: Any) -> Any:
+            given = kinds(self.this, *args)
+            if dispatcher._can_compile:
+                dispatcher.compile(given)
+            known = dispatcher.nopython_signatures
+            if found := self.context.resolve_overload(self.key, known, given, keywords):
+                return templates.signature(found.return_type, *found.args[1:], recvr=self.this)
+            return None
+
+    extending.lower_builtin(Template.key, types.VarArg(types.Any))(lower)
+    return Template
+
+
+def call_directly(context: Any, builder: Any, dispatcher: Any, args: Any, kinds: Any = None) -> Any:
+    result = dispatcher.overloads[kinds or dispatcher.signatures[0]]
     context.add_linking_libs([result.library])
     return context.call_internal(builder, result.fndesc, result.signature, args)
 
 
-def _call_address(context: Any, builder: Any, address: Any, signature: Any, args: Any) -> Any:
-    convention = context.call_conv
-    shape = convention.get_function_type(signature.return_type, signature.args)
+def call_row(context: Any, builder: Any, row: Any, signature: Any, args: Any) -> Any:
+    """Call a row of a `CallTable`. A compiled function never looks at the extra argument."""
+    address, extra = (builder.load(builder.gep(row, [WORD(i)])) for i in range(2))
+    convention, kinds = context.call_conv, (*signature.args, types.int64)
+    shape = convention.get_function_type(signature.return_type, kinds)
     function = builder.inttoptr(address, shape.as_pointer())
     status, value = convention.call_function(
-        builder, function, signature.return_type, signature.args, args
+        builder, function, signature.return_type, kinds, [*args, extra]
     )
     with cgutils.if_unlikely(builder, status.is_error):
-        with builder.if_then(
-            builder.icmp_signed("==", status.code, status.code.type(callback.FAILED))
-        ):
-            convention.return_user_exc(builder, callback.CallbackFailed)
         convention.return_status_propagate(builder, status)
     return value
-
-
-# The primitives
-
-
-def _primitive(stub: Callable[..., Any], returns: Any, lower: Callable[..., Any]) -> None:
-    class Template(templates.AbstractTemplate):  # type: ignore[misc]
-        key = stub
-
-        def generic(self, args: Any, keywords: Any) -> Any:
-            return returns(*args)
-
-    templates.infer_global(stub, types.Function(Template))
-    extending.lower_builtin(stub, types.VarArg(types.Any))(lower)
-
-
-def _overwrite(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    size = builder.load(_slot(builder, args[1], SIZE_OFFSET, WORD))
-    target, source = (builder.gep(struct, [WORD(FIELDS_OFFSET)]) for struct in args)
-    with builder.if_then(builder.icmp_unsigned("!=", target, source)):
-        cgutils.raw_memcpy(builder, target, source, builder.sub(size, WORD(FIELDS_OFFSET)), 1)
-    return context.get_dummy_value()
-
-
-def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    callee = signature.return_type(*signature.args[1:])
-    return _call_address(context, builder, args[0], callee, args[1:])
-
-
-def _borrow(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, args[0])
-    array.meminfo = array.meminfo.type(None)
-    return array._getvalue()
-
-
-_primitive(primitives.borrow, lambda array: templates.signature(array, array), _borrow)
-_primitive(primitives.overwrite, types.none, _overwrite)
-_primitive(primitives.call, types.float64, _call)
-
-
-def _float_of_condition(x: Any) -> Any:
-    """`float(a < b)` is the natural way to write a feature, and Numba lacks it."""
-    return (lambda x: 1.0 * x) if isinstance(x, types.Boolean) else None
-
-
-_float_of_condition.__annotations__ = {}  # Numba wants the same signature as the lambda's
-extending.overload(float)(_float_of_condition)

@@ -2,101 +2,103 @@
 
 from __future__ import annotations
 
-import inspect
 import threading
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import update_wrapper
 from types import MethodType
-from typing import Any, Generic, TypeVar, cast, get_type_hints
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 
-from pacman.jit import callback
-from pacman.jit.cache import is_ours
+from pacman.jit import boundary, clock
+from pacman.jit.frozen import frozen_values
+from pacman.jit.layout import Computed, Declaration, virtual_methods
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
-# Each is called when a function has to be compiled because the cache lacks it.
-compile_listeners: list[Callable[[], None]] = []
-_clock = threading.local()
+
+class _Steadiness(threading.local):
+    depth = 0
 
 
-def work_clock() -> float:
-    """Seconds on a clock that stands still while this thread compiles or loads compiled code."""
-    excluded: float = getattr(_clock, "excluded", 0.0)
-    return time.perf_counter() - excluded
+_steadiness = _Steadiness()
 
 
-class _remembered(Generic[T]):
-    """`cached_property` without Python 3.11's lock, which could deadlock with the compiler's."""
+@contextmanager
+def steady() -> Iterator[None]:
+    """Meanwhile, calls to users' compiled functions don't look for redefinitions."""
+    _steadiness.depth += 1
+    try:
+        yield
+    finally:
+        _steadiness.depth -= 1
 
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        self.compute = compute
 
-    def __get__(self, instance: object, owner: type | None = None) -> T:
-        return cast(T, vars(instance).setdefault(self.compute.__name__, self.compute(instance)))
-
-
-class Compiled:
-    """A function that both Python and compiled code can call, with positional arguments."""
+class Compiled(Declaration):
+    """A function that both Python and compiled code can call."""
 
     def __init__(self, function: Callable[..., Any], **options: bool) -> None:
         update_wrapper(self, function)
-        self.function = function
-        self.options = options
-        self.owner: type | None = None
-        self.is_virtual = False
+        super().__init__(function, options)
+        self._dispatcher: Any = None
+        self._entry: Callable[..., Any] | None = None
+        self._frozen: dict[str, object] = {}
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.owner = self.owner or owner
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
-        return self if instance is None else MethodType(self, instance)
+        if instance is None:
+            return self
+        return MethodType((self.is_ours and self._entry) or self, instance)
 
-    def __call__(self, *args: Any) -> Any:
-        try:
-            return self.entry(*args)
-        except callback.CallbackFailed:
-            failure = callback.take_failure()
-        except (TypeError, ValueError) as error:
-            failure = self._wrong_argument(args) or error
-        raise failure
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        if not (self.is_ours or _steadiness.depth):
+            self.refresh()
+        return (self._entry or self._make_entry())(*args, **keywords)
 
-    def _wrong_argument(self, args: tuple[Any, ...]) -> TypeError | None:
-        for (name, hint), value in zip(self.hints.items(), args, strict=False):
-            if hint is int and name != "return" and not isinstance(value, int | np.integer):
-                advice = ": use its .cell" if hasattr(value, "cell") else ""
-                return TypeError(
-                    f"{self.function.__name__}'s {name} must be an int, not {value!r}{advice}"
-                )
-        return None
+    def __reduce__(self) -> str:
+        return self.function.__qualname__
 
-    @_remembered
-    def hints(self) -> dict[str, Any]:
-        """The annotation of each parameter and of `return`; `Any` where there is none."""
-        names = [*inspect.signature(self.function).parameters, "return"]
-        hints = dict.fromkeys(names, Any) | get_type_hints(self.function, include_extras=True)
-        if self.owner:
-            hints[names[0]] = self.owner
-        return hints
+    def stale(self) -> list[str]:
+        """The names whose values have changed since they were compiled into it."""
+        if self.is_ours or self._dispatcher is None:
+            return []
+        now = frozen_values(self)
+        return [name for name in now if now[name] != self._frozen.get(name)]
 
-    @_remembered
+    def refresh(self) -> None:
+        """In a notebook, what it calls or reads may have been defined anew."""
+        if self.stale():
+            self._dispatcher = self._entry = None
+
+    @property
     def dispatcher(self) -> Any:
-        started = work_clock()
+        self.refresh()
+        if self._dispatcher is None:
+            with clock.stopped():
+                from pacman.jit import compiler
+
+                with compiler.LOCK:
+                    if self._dispatcher is None:  # else another thread has just made it
+                        self._frozen = {} if self.is_ours else frozen_values(self)
+                        self._dispatcher = compiler.dispatcher(self)
+        return self._dispatcher
+
+    def _make_entry(self) -> Callable[..., Any]:
+        if self.options.get("no_cpython_wrapper"):
+            raise TypeError(f"only compiled code can call {self.function.__name__}")
+        dispatcher, hints = self.dispatcher, self.hints
         from pacman.jit import compiler
 
-        dispatcher = compiler.dispatcher(self)
-        _clock.excluded = time.perf_counter() - started
-        return dispatcher
-
-    @_remembered
-    def entry(self) -> Callable[..., Any]:
-        """The machine code itself, without Numba's search for a matching signature."""
-        from pacman.jit import compiler
-
-        return compiler.entry(self)
+        # What an override leaves unannotated is as its base declares it.
+        if base := virtual_methods(self.owner or object).get(self.function.__name__):
+            pairs = zip(hints.items(), base.hints.values(), strict=False)
+            hints |= {name: wanted for (name, own), wanted in pairs if own is Any}
+        self._entry = boundary.guarded(self.function, hints, *compiler.entry(self, dispatcher))
+        return self._entry
 
     @property
     def _numba_type_(self) -> Any:
@@ -113,6 +115,11 @@ def inlined(function: F) -> F:
     return cast(F, Compiled(function, forceinline=True))
 
 
+def unchecked(function: F) -> F:
+    """Like `inlined`, for a helper that trusts its arguments. So Python can't call it."""
+    return cast(F, Compiled(function, forceinline=True, no_cpython_wrapper=True))
+
+
 def threaded(function: F) -> F:
     """Like `compiled`, for long work: other threads, such as a window's, run meanwhile."""
     return cast(F, Compiled(function, nogil=True))
@@ -120,37 +127,36 @@ def threaded(function: F) -> F:
 
 def virtual(function: F) -> F:
     """A compiled method that subclasses may override, compiled or in plain Python."""
-    method = Compiled(function)
+    method = function if isinstance(function, Compiled) else Compiled(function)
     method.is_virtual = True
     return cast(F, method)
 
 
-class compiled_property(Generic[T]):
-    """A read-only attribute that compiled code can use too. Python sees an array as a tuple."""
+class compiled_property(Computed, Generic[T]):
+    """An attribute that compiled code can read too. Python sees an array as a tuple.
+
+    An instance's own attribute of the same name hides it from Python, and from no one else.
+    """
 
     def __init__(self, function: Callable[[Any], T]) -> None:
-        self.getter = Compiled(function, forceinline=True)
+        self.getter = Compiled(function, forceinline=True, no_cpython_wrapper=True)
+        self.compute = function
         self.__doc__ = function.__doc__
+
+    def in_python(self, function: Callable[[Any], T]) -> Callable[[Any], T]:
+        """Names a quicker way to the same value for Python."""
+        self.compute = function
+        return function
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.getter.owner = owner
 
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
-            return cast(T, self)
-        value = self.getter.function(instance)
-        return cast(T, tuple(value.tolist()) if isinstance(value, np.ndarray) else value)
+            return self  # type: ignore[return-value]
+        value = self.compute(instance)
+        return tuple(value.tolist()) if type(value) is np.ndarray else value  # type: ignore[return-value]
 
 
 def is_users_compiled(function: object) -> bool:
-    return isinstance(function, Compiled) and not is_ours(function.function.__code__.co_filename)
-
-
-def address_of(function: Callable[..., Any], like: Any) -> int:
-    """Where compiled code can call `function`, which has the compiled `like`'s signature."""
-    callback.check_parameters(function, like.hints)
-    if isinstance(function, Compiled):
-        from pacman.jit import compiler
-
-        return compiler.address(function, like)
-    return callback.address(function, like.hints)
+    return isinstance(function, Compiled) and not function.is_ours

@@ -1,22 +1,38 @@
-"""Operations that exist in compiled code only. `extension` gives them their machine code."""
+"""Operations that `extension` gives machine code of their own."""
 
-from typing import TypeVar
+import ctypes
+from collections.abc import Iterable, MutableSequence
+from typing import Any, TypeVar
 
-from pacman.jit.struct import Struct
+from pacman.jit.layout import HEADER_BYTES, Shared
 
 T = TypeVar("T")
+MISFIT = "these two states belong to different worlds"
 
 
-def overwrite(target: Struct, source: Struct) -> None:
-    """Copy `source`, owned arrays included, over a struct of the same class and sizes."""
-    raise TypeError("overwrite works in compiled code only; use source.copy()")
+def overwrite(target: Shared, source: Shared) -> None:
+    """Copy `source`, owned arrays included, over a struct of the same class and home."""
+    if type(target._block_) is not type(source._block_) or target._home_ is not source._home_:
+        raise ValueError(MISFIT)
+    size = ctypes.sizeof(source._block_) - HEADER_BYTES
+    ctypes.memmove(target._address_ + HEADER_BYTES, source._address_ + HEADER_BYTES, size)
 
 
-def call(address: int, struct: Struct, number: int) -> float:
-    """Call the function at an address that `address_of` gave."""
+def call(functions: Shared, index: int, struct: Shared, number: int) -> float:
+    """Call one of some `Functions`."""
     raise TypeError("call works in compiled code only")
 
 
 def borrow(array: T) -> T:
     """An argument's array without its reference count, which a hot loop would keep updating."""
-    raise TypeError("borrow works in compiled code only")
+    return array
+
+
+def scratch(length: int) -> MutableSequence[float]:
+    """A few numbers on the stack, until the function returns. Not for use inside a loop."""
+    return [0.0] * length
+
+
+def items(struct: Any, key: int, start: int, stop: int) -> Iterable[Any]:
+    """`struct._item_(key, i)` for each i of a range: a sequence that is stored nowhere."""
+    raise TypeError("items works in compiled code only")

@@ -2,216 +2,233 @@
 
 from __future__ import annotations
 
+import copy
 import ctypes
+import inspect
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
-from operator import attrgetter
-from typing import Annotated, Any, ClassVar, Self, get_args, get_origin, get_type_hints
+from collections.abc import Callable, Sequence
+from functools import cache, wraps
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
 from pacman.errors import PluginError
-from pacman.jit.arrays import Array
-from pacman.jit.function import Compiled, address_of
+from pacman.jit import fields
+from pacman.jit.annotations import IntTable
+from pacman.jit.function import Compiled
+from pacman.jit.layout import (
+    HEADER_BYTES,
+    METHODS,
+    OBJECT,
+    SIZE,
+    Declaration,
+    Shared,
+    layout_of,
+    lineage,
+    virtual_methods,
+)
+from pacman.jit.linking import Call, CallTable
 
-SCALARS: dict[Any, Any] = {
-    int: ctypes.c_int64,
-    float: ctypes.c_double,
-    bool: ctypes.c_bool,
-    np.uint64: ctypes.c_uint64,
-}
-# Every block starts with its Python object, its class's table of methods, and its size.
-HEADER = [("_object", ctypes.c_void_p), ("_methods", ctypes.c_void_p), ("_size", ctypes.c_int64)]
+S = TypeVar("S", bound="Struct")
+_ADDRESSES = ("_block_", "_address_", "_methods_", "_addresses_")
 
 
-def kind_of(hint: Any) -> Any:
-    """What an annotation means to compiled code: a scalar type, a Struct, an Array or None."""
-    if get_origin(hint) is Annotated:
-        return get_args(hint)[1]
-    is_struct = isinstance(hint, type) and issubclass(hint, Struct)
-    return hint if is_struct or hint in SCALARS else None
-
-
-class Struct:
+class Struct(Shared):
     """The base of every object that compiled code touches.
 
     Fields annotated as `int`, `float`, `bool`, an array or another struct are shared with
-    compiled code. All other attributes are ordinary Python ones.
+    compiled code. All other attributes are ordinary Python ones. In our own classes, an array
+    keeps its shape and a struct, once assigned, stays.
     """
 
-    _defaults: ClassVar[dict[str, Any]] = {}
-    _methods: Any
+    _noun_: ClassVar[str] = "one of our objects"  # for messages
+    _reused_: ClassVar[bool] = False  # compiled code overwrites it, so plain Python gets a copy
+    _frozen_: ClassVar[bool] = False
+    _methods_: CallTable
 
     def __init_subclass__(cls) -> None:
-        if len(cls.__bases__) > 1:  # compiled code sees an object through its base's layout
-            raise TypeError(f"{cls.__name__} must have only one base class")
+        super().__init_subclass__()
+        if sum(issubclass(base, Struct) for base in cls.__bases__) > 1:
+            raise TypeError(f"{cls.__name__} can have only one of our classes as a base")
+        members = {k: v for k, v in vars(cls).items() if isinstance(v, Declaration)}
+        cls._compiled_, cls._defaults_ = members, {}  # type: ignore[attr-defined]
         for name, value in vars(cls).items():
-            inherited = getattr(super(cls, cls), name, None)
+            inherited = getattr(lineage(cls)[-2], name, None)
             if isinstance(inherited, Compiled) and name not in virtual_methods(cls):
                 problem = f"{name} can't be overridden, because compiled callers wouldn't see it"
                 raise PluginError.at(value, problem) if callable(value) else PluginError(problem)
-        cls._defaults = {k: v for k, v in vars(cls).items() if not k.startswith("__")}
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
-        self = super().__new__(cls)
-        layout = layout_of(cls)
-        self._attach(layout.block())
-        self._methods = _method_table(cls)
-        self._memory._methods = ctypes.addressof(self._methods)
-        for name, value in layout.defaults.items():
-            setattr(self, name, value)
+        self = _blank(cls, 0)
+        layout, values = layout_of(cls), declared_values(cls)
+        self._unset_ = frozenset(
+            name
+            for name, field in layout.fields.items()
+            if field.is_ours and not (field.is_owned or field.limit)
+            if not field.is_scalar or (cls._frozen_ and field.kind is int)
+        )
+        for name, field in layout.fields.items():
+            if name in values and field.is_scalar:
+                fields.put(self, **{name: values[name]})
+            elif not (field.is_scalar or field.is_ours or field.is_owned):
+                self.__dict__[name] = None
+                if values.get(name) is not None:
+                    setattr(self, name, values[name])
         return self
 
-    def _attach(self, memory: Any) -> None:
-        self._memory = memory
-        self._address = ctypes.addressof(memory)
-        memory._object = id(self)
-        memory._size = ctypes.sizeof(memory)
+    def _attach_(self, block: Any) -> None:
+        self._block_, self._address_ = block, ctypes.addressof(block)
+        setattr(block, OBJECT, id(self))
 
-    def allocate(self, **shapes: tuple[int, ...]) -> None:
-        """Make room for the owned arrays. Call it before any other struct refers to this one."""
-        layout = layout_of(type(self))
-        end = start = ctypes.sizeof(layout.block)
-        for name, shape in shapes.items():
-            getattr(self._memory, name)[:] = (end, *shape)
-            end += -(-math.prod(shape) * np.dtype(layout.kinds[name].item).itemsize // 8) * 8
-        memory = _with_tail(layout.block, end - start)()
-        ctypes.memmove(ctypes.addressof(memory), self._address, start)
-        self._attach(memory)
+    def _edited_(self) -> None:
+        """Python has assigned a field that has a limit."""
 
-    def copy(self) -> Self:
+    def __copy__(self) -> Self:
         """A copy with its own scalars and owned arrays, which shares everything else."""
-        twin = object.__new__(type(self))
-        attributes = self.__dict__.copy()
-        for name in layout_of(type(self)).owned:
-            attributes.pop(name, None)
+        twin, attributes = object.__new__(type(self)), self.__dict__.copy()
+        for name in self._layout_.owned:  # type: ignore[attr-defined]
+            if name in attributes:
+                del attributes[name]
+        attributes["_block_"] = block = type(self._block_).from_buffer_copy(self._block_)
+        attributes["_address_"] = ctypes.addressof(block)
+        setattr(block, OBJECT, id(twin))
         twin.__dict__ = attributes
-        twin._attach(type(self._memory).from_buffer_copy(self._memory))
         return twin
 
-    __copy__ = copy
-
     def __reduce__(self) -> Any:
-        raise TypeError(f"a {type(self).__name__} holds addresses and can't be pickled")
+        layout = layout_of(type(self))
+        tail = ctypes.sizeof(self._block_) - ctypes.sizeof(layout.block)
+        attributes = {
+            name: value
+            for name, value in vars(self).items()
+            if not (name in layout.owned or name.endswith(_ADDRESSES))
+        }
+        return _blank, (type(self), tail), (bytes(self._block_)[HEADER_BYTES:], attributes)
 
-    def for_python(self) -> Self:
-        """What a plain Python function receives when compiled code passes it this object."""
-        return self
-
-
-@dataclass(frozen=True)
-class Layout:
-    block: Any  # the ctypes.Structure
-    kinds: dict[str, Any]
-    owned: tuple[str, ...]
-    defaults: dict[str, Any]
-
-
-def _lay_out(cls: Any) -> Layout:
-    """Lay out the fields, a base's first. Done late, so that annotations can look ahead."""
-    hints = get_type_hints(cls, include_extras=True)
-    kinds = {name: kind for name, hint in hints.items() if (kind := kind_of(hint))}
-    defaults: dict[str, Any] = {}
-    for base in reversed(cls.__mro__[:-1]):
-        declared = vars(base)["_defaults"]
-        defaults |= {name: declared[name] for name in kinds if name in declared}
-    fields: list[Any] = list(HEADER)
-    accessor: object
-    for name, kind in kinds.items():
-        if isinstance(kind, Array):
-            fields.append((name, ctypes.c_int64 * (1 + kind.ndim)))
-            accessor = _OwnedArray(name, kind) if kind.owned else _SharedArray(name, kind)
-        elif kind in SCALARS:
-            fields.append((name, SCALARS[kind]))
-            accessor = _scalar(name)
-        else:
-            fields.append((name, ctypes.c_void_p))
-            accessor = _Reference(name)
-        setattr(cls, name, accessor)
-    owned = tuple(name for name, kind in kinds.items() if getattr(kind, "owned", False))
-    block = type(cls.__name__, (ctypes.Structure,), {"_fields_": fields})
-    return Layout(block, kinds, owned, defaults)
+    def __setstate__(self, state: tuple[bytes, dict[str, Any]]) -> None:
+        content, attributes = state
+        if len(content) != ctypes.sizeof(self._block_) - HEADER_BYTES:
+            raise TypeError(f"this {type(self).__name__} was pickled by another version")
+        ctypes.memmove(self._address_ + HEADER_BYTES, content, len(content))
+        vars(self).update(attributes)
+        for name in layout_of(type(self)).fields.keys() & attributes.keys():
+            accessor, value = vars(type(self))[name], attributes[name]
+            if isinstance(accessor, fields.Reference):
+                fields.link(self, name, value)
+            elif value is not None:
+                accessor.store(self, value)
 
 
-layout_of: Callable[..., Layout] = cache(_lay_out)
+class Frozen(Struct):
+    """Python assigns its ints and arrays once. After that, only compiled code changes them."""
+
+    _frozen_ = True
 
 
-def virtual_methods(cls: type) -> dict[str, Compiled]:
-    """The declarations of the methods that can be overridden, in their table's order."""
-    return {
-        name: method
-        for base in reversed(cls.__mro__)
-        for name, method in vars(base).items()
-        if isinstance(method, Compiled) and method.is_virtual
-    }
+def _blank(cls: type[S], tail: int) -> S:
+    self = object.__new__(cls)
+    _install_accessors(cls)
+    self._attach_(_block_class(cls, tail)())
+    setattr(self._block_, SIZE, ctypes.sizeof(self._block_))
+    self._methods_ = CallTable(_calls(self), cls)
+    setattr(self._block_, METHODS, self._methods_.rows.ctypes.data)
+    return self
 
 
-def _link(cls: type) -> Any:
-    methods = virtual_methods(cls)
-    addresses = [address_of(getattr(cls, name), like) for name, like in methods.items()]
-    return (ctypes.c_void_p * len(addresses))(*addresses)
-
-
-_method_table: Callable[..., Any] = cache(_link)
+def _block_class(cls: type, tail: int) -> Any:
+    return _with_tail(layout_of(cls).block, tail) if tail else layout_of(cls).block
 
 
 @cache
 def _with_tail(block: Any, size: int) -> Any:
-    return type(block.__name__, (block,), {"_fields_": [("_tail", ctypes.c_byte * size)]})
+    return type(block.__name__, (block,), {"_fields_": [("its tail", ctypes.c_byte * size)]})
 
 
-def _scalar(name: str) -> property:
-    return property(
-        attrgetter(f"_memory.{name}"), lambda self, value: setattr(self._memory, name, value)
-    )
+def allocate(struct: Struct, **shapes: tuple[int, ...]) -> None:
+    """Make room for the owned arrays. Call it before any other struct refers to this one."""
+    layout = layout_of(type(struct))
+    end = start = ctypes.sizeof(layout.block)
+    for name, shape in shapes.items():
+        getattr(struct._block_, name)[:] = (end, *shape)
+        end += -(-math.prod(shape) * np.dtype(layout.fields[name].kind.item).itemsize // 8) * 8
+    block = _block_class(type(struct), end - start)()
+    ctypes.memmove(ctypes.addressof(block), struct._address_, start)
+    struct._attach_(block)
+    setattr(block, SIZE, end)
 
 
-# The next two have no __get__: reads go straight to the instance's dictionary, which also keeps
-# the value alive for as long as compiled code can reach it.
+def own_values(cls: type) -> dict[str, Any]:
+    """The class's own attributes, with those whose place a field's accessor has taken."""
+    plain = {k: v for k, v in vars(cls).items() if not isinstance(v, fields.ACCESSORS)}
+    return {**vars(cls).get("_defaults_", {}), **plain}
 
 
-@dataclass
-class _Reference:
-    name: str
-
-    def __set__(self, struct: Struct, value: Struct) -> None:
-        struct.__dict__[self.name] = value
-        setattr(struct._memory, self.name, value._address)
+def declared_values(cls: type) -> dict[str, Any]:
+    return {k: v for base in reversed(cls.__mro__) for k, v in own_values(base).items()}
 
 
-@dataclass
-class _SharedArray:
-    name: str
-    kind: Array
-
-    def __set__(self, struct: Struct, value: Any) -> None:
-        if issubclass(self.kind.item, Struct):
-            array = np.array([item._address for item in value], np.int64)
-            struct.__dict__[f"_{self.name}_addresses"] = array
-        else:
-            value = array = np.require(value, self.kind.item, ["C", "W"])
-        if array.ndim != self.kind.ndim:
-            raise ValueError(f"{self.name} must have {self.kind.ndim} dimensions")
-        struct.__dict__[self.name] = value
-        getattr(struct._memory, self.name)[:] = (array.ctypes.data, *array.shape)
+def _install_accessors(cls: type[Struct]) -> dict[str, Any]:
+    """Returns the values that stood in their places."""
+    displaced = {}
+    for name, field in layout_of(cls).fields.items():
+        if not isinstance(vars(cls).get(name), fields.ACCESSORS):
+            if name in vars(cls):
+                displaced[name] = vars(cls)["_defaults_"][name] = vars(cls)[name]
+            setattr(cls, name, fields.accessor_for(name, field, cls._frozen_))
+    return displaced
 
 
-@dataclass
-class _OwnedArray:
-    """Its slot holds an offset instead of an address, which stays right in a copy."""
+def _calls(struct: Struct) -> list[Call]:
+    calls = []
+    for name, like in virtual_methods(type(struct)).items():
+        method, own = getattr(type(struct), name), vars(struct).get(name)
+        if inspect.isfunction(getattr(own, "__func__", own)):  # assigned to this one object
+            method = _as_method(own)
+        elif isinstance(inspect.getattr_static(type(struct), name), staticmethod | classmethod):
+            method = _as_method(method)
+        if not (inspect.isfunction(method) or isinstance(method, Compiled)):
+            raise PluginError(f"{type(struct).__name__}.{name} must be a method: rename yours")
+        calls.append((method, like))
+    return calls
 
-    name: str
-    kind: Array
 
-    def __get__(self, struct: Struct | None, owner: type | None = None) -> Any:
-        if struct is None:
-            return self
-        offset, *shape = getattr(struct._memory, self.name)[:]
-        if issubclass(self.kind.item, ctypes.Structure):
-            view = (self.kind.item * shape[0]).from_buffer(struct._memory, offset)[:]
-        else:
-            view = np.ndarray(shape, self.kind.item, struct._memory, offset)
-        struct.__dict__[self.name] = view
-        return view
+def _as_method(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def method(_: object, *arguments: object) -> object:
+        return function(*arguments)
+
+    receiver = inspect.Parameter("_", inspect.Parameter.POSITIONAL_ONLY)
+    signature = inspect.signature(function)
+    method.__signature__ = signature.replace(parameters=[receiver, *signature.parameters.values()])  # type: ignore[attr-defined]
+    return method
+
+
+def relink(struct: Struct) -> None:
+    """Follow what has been assigned to its class, or defined anew, since it was made."""
+    for name, value in _install_accessors(type(struct)).items():
+        setattr(struct, name, value)
+    struct._methods_.relink(_calls(struct))
+
+
+class Functions(Frozen):
+    """Functions of one signature, for `primitives.call`."""
+
+    rows: IntTable
+
+    def __init__(self, functions: Sequence[Callable[..., Any]], like: Callable[..., Any]) -> None:
+        self.functions, self.like = list(functions), like
+        self._table = CallTable(self._calls())
+        self.rows = self._table.rows
+
+    def _calls(self) -> list[Call]:
+        assert isinstance(self.like, Declaration)
+        return [(function, self.like) for function in self.functions]
+
+    def relink(self) -> None:
+        self._table.relink(self._calls())
+
+    def __reduce__(self) -> Any:
+        return Functions, (self.functions, self.like)
+
+    def __deepcopy__(self, memo: object) -> Functions:
+        return Functions(copy.copy(self.functions), self.like)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, get_type_hints
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from pacman.core.random import Random
 from pacman.core.world import AnyState, World
 from pacman.errors import InputError
 from pacman.jit import Struct, inlined, virtual
-from pacman.jit.struct import layout_of
+from pacman.jit.layout import layout_of
+from pacman.jit.struct import own_values
 from pacman.learning.settings import Setting
 
 
@@ -114,7 +115,7 @@ class Agent(Struct):
 
     def restore(self, learned: dict[str, Any]) -> None:
         """Take back what `export` gave. It may come from a damaged file."""
-        shared = layout_of(type(self)).kinds
+        shared = layout_of(type(self)).fields
         for name in self._remembered():
             if name in shared and not _fits(learned.get(name), getattr(self, name)):
                 raise InputError(f"the saved {name} can't be used with this agent and world")
@@ -123,7 +124,7 @@ class Agent(Struct):
                 setattr(self, name, _refilled(getattr(self, name, None), value))
 
     def _remembered(self) -> list[str]:
-        shared = layout_of(type(self)).kinds
+        shared = layout_of(type(self)).fields
         names = [name for name in vars(self) if name not in shared]
         for base in type(self).__mro__:
             names += vars(base).get("memory", ())
@@ -157,11 +158,9 @@ class Agent(Struct):
     def complete(cls, given: dict[str, Any], world: World) -> dict[str, Any]:
         """Every setting: as given, or else by the default of the nearest class that has one."""
         values: dict[str, Any] = {}
-        for base in reversed(cls.__mro__[:-2]):
-            own = vars(base)
-            values |= {
-                name: own["_defaults"][name] for name in cls.settings if name in own["_defaults"]
-            }
+        for base in reversed(cls.__mro__[:-3]):
+            own = own_values(base)
+            values |= {name: own[name] for name in cls.settings if name in own}
             if "defaults" in own:
                 values |= own["defaults"].__func__(cls, world)
         return {name: values[name] for name in cls.settings} | given
@@ -169,7 +168,9 @@ class Agent(Struct):
     @classmethod
     def check_settings(cls, given: dict[str, Any]) -> dict[str, Any]:
         """The given settings in their own types, with what they imply."""
-        kinds = layout_of(cls).kinds
+        kinds = {name: field.kind for name, field in layout_of(cls).fields.items()} | {
+            k: v for k, v in get_type_hints(cls).items() if v in (int, float)
+        }
         checked = {
             name: cls.settings[name].check(
                 name, value, kinds.get(name, type(cls.settings[name].default))

@@ -8,7 +8,7 @@ from pacman.errors import InputError
 from pacman.gridworld import solvers
 from pacman.gridworld.typed import parse_policy, policy_text
 from pacman.gridworld.world import GridState, GridWorld
-from pacman.jit import Bytes, Floats, compiled
+from pacman.jit import Bytes, Floats, compiled, put
 from pacman.learning.settings import setting
 from pacman.learning.values import GreedyAgent
 
@@ -38,7 +38,7 @@ class CellAgent(GreedyAgent):
 
     def prepare(self, world: GridWorld) -> None:
         self.U = np.zeros(world.size)
-        self.plan = np.zeros(0, np.uint8)
+        put(self, plan=np.zeros(0, np.uint8))
         self.follow_world(world)
 
     def follow_world(self, world: GridWorld) -> None:
@@ -47,7 +47,10 @@ class CellAgent(GreedyAgent):
         if text := getattr(self, "policy", ""):
             is_optimal = text.strip().lower() == "optimal"
             mdp = world.mdp
-            self.plan = solvers.value_iteration(mdp)[1] if is_optimal else parse_policy(text, mdp)
+            put(
+                self,
+                plan=solvers.value_iteration(mdp)[1] if is_optimal else parse_policy(text, mdp),
+            )
 
     @compiled
     def act(self, s: GridState) -> int:
@@ -76,7 +79,7 @@ class Solver(CellAgent):
         super().prepare(world)
         self.sweeps = 0
         if not len(self.plan):
-            self.plan = solvers.exit_policy(world.mdp)
+            put(self, plan=solvers.exit_policy(world.mdp))
 
     def follow_world(self, world: GridWorld) -> None:
         super().follow_world(world)

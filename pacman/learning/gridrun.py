@@ -13,8 +13,8 @@ from pacman.errors import InputError
 from pacman.gridworld import solvers
 from pacman.gridworld.mdp import MDP
 from pacman.gridworld.world import GridState, GridWorld
-from pacman.jit import Bools, Bytes, Floats, FloatTable, compiled
-from pacman.jit.function import work_clock
+from pacman.jit import Bools, Bytes, Floats, FloatTable, compiled, put
+from pacman.jit.clock import work_clock
 from pacman.learning.cells import CellAgent, Solver
 from pacman.learning.loader import AgentChoice
 from pacman.learning.results import Results
@@ -79,7 +79,7 @@ class GridRun(Run):
         """Set gamma, noise or living_reward while the agent keeps what it has learned."""
         options = self.world.options | options
         del options["max_moves"]
-        self.world.mdp = MDP(self.world.layout, **options)
+        put(self.world, mdp=MDP(self.world.layout, **options))
         self._last_loss = b"", math.nan
         for stale in ("optimal", "exact"):
             vars(self).pop(stale, None)

@@ -13,7 +13,7 @@ from pacman.core.world import Observation, World
 from pacman.errors import DivergenceError, InputError, PluginError
 from pacman.jit import Array, Struct, compiled, inlined, threaded
 from pacman.jit.function import is_users_compiled
-from pacman.jit.struct import virtual_methods
+from pacman.jit.layout import virtual_methods
 from pacman.learning.agent import Agent, Explanation
 from pacman.learning.results import Results
 

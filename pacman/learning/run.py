@@ -12,8 +12,9 @@ import numpy as np
 from pacman import limits
 from pacman.core.world import Observation, World
 from pacman.errors import InputError, PluginError, blame
-from pacman.jit.function import is_users_compiled, work_clock
-from pacman.jit.struct import virtual_methods
+from pacman.jit.clock import work_clock
+from pacman.jit.function import is_users_compiled
+from pacman.jit.layout import virtual_methods
 from pacman.learning.agent import Agent, Update
 from pacman.learning.interrupt import deferred_interrupt
 from pacman.learning.loader import AgentChoice, agent_name, bundled_name, find_agent, source_file

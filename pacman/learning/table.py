@@ -8,7 +8,7 @@ from pacman import limits
 from pacman.core.random import GOLDEN
 from pacman.core.world import AnyState, World, checked_move
 from pacman.errors import InputError
-from pacman.jit import FloatTable, Indices, Ints, IntTable, compiled, inlined
+from pacman.jit import FloatTable, Indices, Ints, IntTable, compiled, inlined, put
 from pacman.learning.agent import Explanation
 from pacman.learning.settings import setting
 from pacman.learning.values import ValueLearner, decayed, grid_rates
@@ -139,8 +139,8 @@ class TableAgent(ValueLearner):
         rows = len(codes)
         spare = max(2, min(max(rows, 1024), self._cap + 2 - rows))
         room = ((0, spare), (0, 0))
-        self.codes, self.Q, self.N = np.pad(codes, room), np.pad(q, room), np.pad(n, room)
-        self.slots = np.zeros(2 << (rows + spare).bit_length(), np.int32)
+        put(self, codes=np.pad(codes, room), Q=np.pad(q, room), N=np.pad(n, room))
+        put(self, slots=np.zeros(2 << (rows + spare).bit_length(), np.int32))
         self.rows, self.needs_room = rows, False
         self._index_rows()
 

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import ctypes
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pacman.core.moves import LETTERS
+from pacman.core.moves import LETTERS, STOP
 from pacman.core.world import Observation
-from pacman.jit import Array
+from pacman.jit import Array, Below, ReadOnly, Record
 from pacman.maze.geometry import Maze
 
 # What cut the last turn short, if anything did.
 NOTHING, DIED, CLEARED = 0, 1, 2
+CELL, MOVE = Below("maze.cells", "a cell"), Below(STOP + 1, "a move")
 
 
-class Ghost(ctypes.Structure):
+class Ghost(Record):
     cell: int
     start: int
     heading: int  # STOP until it has moved
@@ -26,6 +27,13 @@ class Ghost(ctypes.Structure):
     move: int  # what it did in the last turn
     eaten: bool  # in the last turn
 
+    limits: ClassVar = {
+        "cell": CELL,
+        "start": CELL,
+        "heading": MOVE,
+        "scared": Below(2**11, "a number of turns"),
+        "halfway": Below(2, "true or false"),
+    }
     _fields_ = (
         ("cell", ctypes.c_uint32),
         ("start", ctypes.c_uint32),
@@ -42,8 +50,8 @@ class Ghost(ctypes.Structure):
 
 class Board(Observation):
     maze: Maze
-    pacman: int  # his cell
-    heading: int  # his last real move; STOP until he has made one
+    pacman: Annotated[int, CELL]
+    heading: Annotated[int, MOVE]  # his last real move; STOP until he has made one
     ghosts: Annotated[list[Ghost], Array(Ghost, owned=True)]
     items: Annotated[NDArray[np.uint8], Array(np.uint8, owned=True)]  # what lies in each cell
     dots_left: int
@@ -54,8 +62,8 @@ class Board(Observation):
     clock: int  # the turns since everyone stood at their start
 
     # The last turn, for replays and animation.
-    move: int
-    ghosts_moved: int
+    move: Annotated[int, MOVE]
+    ghosts_moved: ReadOnly
     event: int
 
     @property

@@ -12,8 +12,17 @@ from typing import Annotated
 import numpy as np
 
 from pacman.core.moves import MOVE_COUNT, STOP
-from pacman.jit import Array, Cells, Shorts, Struct, compiled, inlined, primitives
-from pacman.jit.function import address_of
+from pacman.jit import (
+    Array,
+    Cells,
+    Functions,
+    Record,
+    Shorts,
+    Struct,
+    compiled,
+    inlined,
+    primitives,
+)
 from pacman.maze import measure
 from pacman.maze.board import Board
 from pacman.maze.geometry import CAPSULE, DOT, FAR, FORESIGHT, Maze
@@ -26,7 +35,7 @@ AMPLE_ROOM = 60
 BITING_DISTANCE = 3
 
 
-class Prospect(ctypes.Structure):
+class Prospect(Record):
     """What lies beyond one move. Distances count from the cell it leads to; FAR means none."""
 
     ghost_arrival: int  # the turns until a dangerous ghost can be in that cell; at most 30
@@ -52,13 +61,13 @@ class Workspace(Struct):
     threat: Shorts  # the earliest turn at which a dangerous ghost can be in each cell
     deadline: Shorts  # a copy that one flood uses up
     queue: Cells
-    survey: int  # that function's address, which spares each feature compiling its own copy
+    survey: Functions  # called by its address, which spares each feature compiling its own copy
 
     def __init__(self, maze: Maze) -> None:
         self.threat = np.zeros(len(maze.items), np.int16)
         self.deadline = np.zeros(len(maze.items), np.int16)
         self.queue = np.zeros(5 * AMPLE_ROOM, np.uint16)  # the last wave adds up to four for each
-        self.survey = address_of(_compile_survey, survey)
+        self.survey = Functions([_compile_survey], survey)
 
 
 class SurveyedBoard(Board):
@@ -72,13 +81,14 @@ class SurveyedBoard(Board):
         if not (0 <= move < 4 and self.legal >> move & 1):
             raise IndexError("only a legal move has a prospect")
         while self.surveyed_at != self.moves:
-            primitives.call(self.workspace.survey, self, move)
+            primitives.call(self.workspace.survey, 0, self, move)
         return self.prospects[move]
 
 
 def _compile_survey(board: SurveyedBoard, _: int) -> float:
     """Stands in until the first call, since a game without features never needs a survey."""
-    board.workspace.survey = address_of(survey, survey)
+    board.workspace.survey.functions = [survey]
+    board.workspace.survey.relink()
     return 0.0
 
 

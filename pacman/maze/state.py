@@ -9,7 +9,7 @@ import numpy as np
 
 from pacman.core.moves import STOP
 from pacman.errors import InputError
-from pacman.jit import Ints, compiled, compiled_property, inlined, primitives
+from pacman.jit import Functions, compiled, compiled_property, inlined, primitives
 from pacman.maze import measure, rules
 from pacman.maze.danger import SurveyedBoard
 from pacman.maze.geometry import CAPSULE, DOT, EMPTY
@@ -24,7 +24,7 @@ class State(SurveyedBoard):
     """
 
     imagined_ghosts: GhostPolicy  # the real ghosts' behaviour, with the agent's random numbers
-    feature_addresses: Ints
+    feature_functions: Functions
     describing: bool  # a successor that a feature asks for gets no features, or it would never end
 
     @inlined
@@ -121,11 +121,11 @@ class State(SurveyedBoard):
 
     @compiled
     def describe(self) -> None:
-        features, addresses = self.features, self.feature_addresses
+        features = self.features
         self.describing = True
         for move in self.legal_moves:
-            for i in range(len(addresses)):
-                features[move, i] = primitives.call(addresses[i], self, move)
+            for i in range(features.shape[1]):
+                features[move, i] = primitives.call(self.feature_functions, i, self, move)
         self.describing = False
 
     @compiled

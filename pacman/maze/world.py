@@ -2,17 +2,15 @@
 
 from typing import Any
 
-import numpy as np
-
 from pacman import limits
 from pacman.core.files import PathLike
 from pacman.core.moves import STOP
 from pacman.core.world import World
 from pacman.errors import unknown
-from pacman.jit import compiled, primitives
+from pacman.jit import allocate, compiled, primitives
 from pacman.maze import rules
 from pacman.maze.danger import Workspace
-from pacman.maze.features import SETS, FeatureChoice, choose_features
+from pacman.maze.features import SETS, FeatureChoice, choose_features, linked
 from pacman.maze.geometry import Maze
 from pacman.maze.ghosts import GHOSTS, GhostPolicy
 from pacman.maze.layout import Layout, load_layout
@@ -65,7 +63,8 @@ class MazeWorld(World):
         self.ghost_policy = GHOSTS[ghost_kind](self.random)
 
         start = State()
-        start.allocate(
+        allocate(
+            start,
             ghosts=(len(homes),),
             items=maze.items.shape,
             code=(code_length(len(homes), maze.dot_count + maze.capsule_count),),
@@ -74,7 +73,7 @@ class MazeWorld(World):
         )
         start.maze, start.workspace = maze, Workspace(maze)
         start.imagined_ghosts = GHOSTS[ghost_kind](self.agent_random)
-        start.feature_addresses = np.array([f.address for f in self.features.values()], np.int64)
+        start.feature_functions = linked(self.features.values())
         start.lives, start.level, start.last_level, start.move = lives, 1, levels, STOP
         for ghost, home in zip(start.ghosts, homes, strict=True):
             ghost.start = maze.cell_at[home]

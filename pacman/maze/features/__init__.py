@@ -8,7 +8,8 @@ from types import ModuleType
 
 from pacman.core.plugins import load_module, summary
 from pacman.errors import InputError, unknown
-from pacman.jit.function import Compiled, address_of
+from pacman.jit import Finite, Functions, compiled
+from pacman.jit.function import Compiled
 from pacman.maze.features import classic, lecture, strong
 from pacman.maze.state import State
 
@@ -33,20 +34,19 @@ class Feature:
     def description(self) -> str:
         return summary(self.function)
 
-    @property
-    def address(self) -> int:
-        return address_of(self.function, _SHAPE)
-
 
 _Item = str | Path | Feature | FeatureFunction
 FeatureChoice = _Item | Iterable[_Item]
 
 
-def _shape(state: State, move: int) -> float:
-    raise NotImplementedError
+@compiled
+def signature(state: State, move: int) -> Finite:
+    """What every feature takes and gives."""
+    return 0.0
 
 
-_SHAPE = Compiled(_shape)
+def linked(features: Iterable[Feature]) -> Functions:
+    return Functions([feature.function for feature in features], signature)
 
 
 def _features_in(module: ModuleType, group: str) -> list[Feature]:

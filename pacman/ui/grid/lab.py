@@ -7,7 +7,7 @@ import numpy as np
 
 from pacman.experiments.curves import Curves, measure
 from pacman.gridworld.grid import Grid
-from pacman.jit import Floats
+from pacman.jit import Floats, put
 from pacman.learning.gridrun import Estimates, GridRun
 from pacman.learning.loader import AgentChoice
 from pacman.learning.run import next_checkpoint
@@ -126,7 +126,8 @@ class Lab:
         fresh = make_run("grid", agent or type(run.agent), run.seed, **options)
         assert isinstance(fresh, GridRun)
         if agent is None and grid is None:
-            fresh.world.trials, fresh.world.script = run.world.trials, run.world.script
+            fresh.world.trials = run.world.trials
+            put(fresh.world, script=run.world.script)
         if solve and fresh.is_solver:
             fresh.train()
         return Lab(fresh)
