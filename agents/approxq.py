@@ -1,20 +1,21 @@
-from pacman.core.world import AnyState
-from pacman.jit import compiled
-from pacman.learning.linear import LinearAgent
+from pacman import LinearAgent, Observation, compiled, tuning
 
 
-class ApproximateQLearning(LinearAgent):
+class ApproximateQLearning(LinearAgent, tuning=tuning.approximate_q):
     """Q-learning over features: what it learns in one position carries over to all like it.
 
+    Q(s,a) = Σ wᵢ · fᵢ(s,a)
     difference = r + γ · max Q(s',a') − Q(s,a)
     wᵢ ← wᵢ + α · difference · fᵢ(s,a)
+
+    `value(s')` is that maximum over the legal moves, and 0 once the episode is over. Each weight
+    has its own α, which fades with its updates. With the `strong` features, r is by default the
+    game's reward capped at 90, plus 1: see the settings `reward_cap` and `move_bonus`.
     """
 
     @compiled
-    def learn(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
-        w, f = self.weights, s.features[a]
-        q, future, reward = self.q(s, a), self.value(s_next), self.training_reward(reward)
-        difference = reward + self.gamma * future - q
-        self.show_update(q, self.effective_alpha(s, a), reward, future)
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        difference = reward + self.gamma * self.value(s_next) - self.q(s, a)
+        w, alpha, f = self.weights, self.alphas, s.features[a]
         for i in range(len(w)):
-            w[i] += self.visit(i, f[i]) * difference * f[i]
+            w[i] += alpha[i] * difference * f[i]

@@ -1,35 +1,30 @@
-import numpy as np
-
-from pacman.gridworld.world import GridState, GridWorld
-from pacman.jit import Floats, Indices, compiled
-from pacman.learning.cells import PassiveAgent
+from pacman import Episode, Observation, PassiveAgent, World, compiled, tuning
 
 
-class DirectUtilityEstimation(PassiveAgent):
-    """Passive, direct estimation: U(s) is the mean of the rewards-to-go seen from s.
+class DirectUtilityEstimation(PassiveAgent, tuning=tuning.plain_mean):
+    """Passive, direct estimation: V(s) is the mean of the rewards-to-go seen from s.
+
+    G ← r + γ · G, from the trial's end backwards
+    V(s) ← V(s) + α · (G − V(s)), where `visit` gives α = 1/N for a state's N-th visit
 
     Every visit counts. A trial that timed out has no known reward-to-go, and is dropped.
     """
 
-    cells: Indices  # this trial so far
-    rewards: Floats
+    trial: Episode
 
-    def prepare(self, world: GridWorld) -> None:
-        super().prepare(world)
-        longest = min(world.max_moves, 50_000_000)
-        self.cells, self.rewards = np.zeros(longest, np.int32), np.zeros(longest)
+    def setup(self, world: World) -> None:
+        self.trial = Episode(world)
 
     @compiled
-    def learn(self, s: GridState, a: int, reward: float, s_next: GridState) -> None:
-        if s.moves < len(self.cells):
-            self.cells[s.moves], self.rewards[s.moves] = s.cell, reward
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        self.trial.add(s, a, reward)
 
     @compiled
-    def finish(self, s: GridState) -> None:
-        if not s.terminal or s.moves > len(self.cells):
+    def finish(self, last: Observation) -> None:
+        if not last.terminal:
             return
-        to_go = s.final_value
-        for t in range(s.moves - 1, -1, -1):
-            cell, to_go = self.cells[t], self.rewards[t] + self.gamma * to_go
-            self.N[cell] += 1
-            self.U[cell] += (to_go - self.U[cell]) / self.N[cell]
+        V, G = self.V, 0.0
+        for t in range(self.trial.length - 1, -1, -1):
+            s, _, reward = self.trial.step(t)
+            G = reward + self.gamma * G
+            V[s] += self.visit(s) * (G - V[s])

@@ -1,18 +1,25 @@
-from pacman.gridworld import solvers
-from pacman.learning.cells import POLICY_HELP, Solver
-from pacman.learning.settings import setting
+from pacman import Planner, Solution, Solver, compiled, policy_setting
 
 
 class PolicyEvaluation(Solver):
     """Policy evaluation: the exact values of the policy that you give.
 
-    V(s) ← Σ P(s'|s,π(s)) · (r + γ · V(s'))
+    V(s) ← Σ π(a|s) · Σ P(s'|s,a) · (r + γ · V(s'))
     """
 
-    policy: str = setting("optimal", POLICY_HELP)
+    follows_policy = True
+    policy: str = policy_setting("optimal")
 
+    @compiled
     def sweep(self) -> None:
-        self.U = solvers.textbook_sweep(self._mdp, self.U, self.plan)
+        mdp, gamma, V = self.mdp, self.gamma, self.V.copy()
+        for s in mdp.states:
+            total = 0.0
+            for a, chance in self.given.chances_in(s):
+                for p, s_next, r in mdp.transitions(s, a):
+                    total += chance * p * (r + gamma * V[s_next])
+            self.V[s] = total
 
-    def solve(self) -> None:
-        self.U = solvers.evaluate_policy(self._mdp, self.plan)
+    def shortcut(self, planner: Planner) -> Solution:
+        """The same values, sooner. A copy or a subclass of yours always sweeps."""
+        return planner.evaluation(self.given)

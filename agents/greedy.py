@@ -1,12 +1,13 @@
-from pacman.gridworld.world import GridState
-from pacman.jit import compiled
-from pacman.learning.model import ModelAgent
+from pacman import ModelAgent, Observation, compiled
 
 
 class Greedy(ModelAgent):
-    """Learns a model, replans, and never explores, so it keeps the first route that works."""
+    """Learns a model, replans, and never explores, so it keeps the first route that works.
+
+    V(s) ← max over a of R(s,a) + γ · Σ P(s'|s,a) · V(s'), with R and P from what it has recorded
+    """
 
     @compiled
-    def learn(self, s: GridState, a: int, reward: float, s_next: GridState) -> None:
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
         self.record(s, a, reward, s_next)
         self.replan(s, s_next)

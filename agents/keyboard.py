@@ -1,15 +1,13 @@
-from pacman.core.moves import STOP
-from pacman.core.world import AnyState
-from pacman.jit import compiled
-from pacman.learning.agent import Agent
+from pacman import STOP, Agent, Observation, compiled
 
 
 class Keyboard(Agent):
     """You, with the arrow keys or WASD."""
 
+    is_human = True
     default_layout = "arcade"
 
     @compiled
-    def act(self, s: AnyState) -> int:
+    def act(self, s: Observation) -> int:
         # The window makes your moves in the agent's place. Without one, it stands still.
         return STOP

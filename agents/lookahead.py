@@ -1,32 +1,24 @@
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pacman import Explanation, MazeWorld, State, compiled, find_agent, setting, tuning
 from pacman.core.moves import MOVE_COUNT, NAMES
-from pacman.core.world import World
-from pacman.jit import Floats, compiled, primitives
-from pacman.learning.agent import Explanation
-from pacman.learning.loader import find_agent
-from pacman.learning.settings import setting
-from pacman.maze.state import State
+from pacman.jit import Floats, primitives
 
 if TYPE_CHECKING:
-    from pacman.learning.linear import LinearAgent as Guide
+    from pacman import Learner as Guide
 else:
     Guide = find_agent("policysearch")
 
 
-class Lookahead(Guide):
+class Lookahead(Guide, needs=MazeWorld, tuning=tuning.rollouts):
     """Learns as policysearch does, then tries doubtful moves in imagined games before choosing.
 
     An imagined game, or rollout, runs on the real rules with the agent's own random numbers, and
     follows the learned policy. If the policy's move ever dies in one, the least deadly move wins.
     """
 
-    worlds = ("maze",)
-
-    # Rollouts catch the rare deaths, so the policy can afford to care more about the score.
-    alpha, alpha_halflife, win_bonus = 0.05, 10_000.0, 5000.0
     alert: int = setting(10, "imagine only when a ghost can arrive within this many turns", 0, 30)
     rollouts: int = setting(30, "rollouts for a move in each round", 1, 100_000)
     rounds: int = setting(8, "the most rounds for one choice", 1, 100_000)
@@ -38,12 +30,7 @@ class Lookahead(Guide):
     imagined: State
     risk: Floats  # for each move tried, the share of its rollouts that ended in death
 
-    @classmethod
-    def default_games(cls, world: World) -> int:
-        return max(2, min(20, 2500 // world.size))
-
-    def prepare(self, world: Any) -> None:
-        super().prepare(world)
+    def setup(self, world: MazeWorld) -> None:
         self.imagined, self.risk = world.new_state(), np.full(4, np.nan)
 
     @compiled
@@ -51,7 +38,7 @@ class Lookahead(Guide):
         best = self.best_move(s)
         if self.learning:
             return best
-        for move in range(4):
+        for move in range(len(self.risk)):
             self.risk[move] = np.nan
         if s.prospect(best).ghost_arrival > self.alert:
             return best

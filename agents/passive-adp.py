@@ -1,20 +1,20 @@
-from pacman.gridworld.world import GridState
-from pacman.jit import compiled
-from pacman.learning.cells import POLICY_HELP
-from pacman.learning.model import ModelAgent
-from pacman.learning.settings import setting
+from pacman import Observation, PassiveModelAgent, compiled
 
 
-class PassiveAdaptiveDynamicProgramming(ModelAgent):
-    """Passive, model-based: counts give P and R, and the policy is evaluated on that model."""
+class PassiveAdaptiveDynamicProgramming(PassiveModelAgent):
+    """Passive, model-based: counts give P and R, and the policy is evaluated on that model.
 
-    policy: str = setting("optimal", POLICY_HELP)
+    V(s) ← Σ π(a|s) · (R(s,a) + γ · Σ P(s'|s,a) · V(s'))
+    """
 
     @compiled
-    def backup(self, cell: int) -> float:
-        return self.expected(cell, self.plan[cell])
+    def backup(self, s: int) -> float:
+        total = 0.0
+        for a, chance in self.given.chances_in(s):
+            total += chance * self.expected(s, a)
+        return total
 
     @compiled
-    def learn(self, s: GridState, a: int, reward: float, s_next: GridState) -> None:
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
         self.record(s, a, reward, s_next)
         self.replan(s, s_next)

@@ -1,11 +1,9 @@
-from pacman.core.world import AnyState
-from pacman.jit import compiled
-from pacman.learning.agent import Agent
+from pacman import Agent, Observation, compiled
 
 
 class RandomAgent(Agent):
     """Any open direction, each as likely as the others: the baseline to beat."""
 
     @compiled
-    def act(self, s: AnyState) -> int:
-        return self.random.pick(s.legal)
+    def act(self, s: Observation) -> int:
+        return s.legal_moves[self.random.below(len(s.legal_moves))]

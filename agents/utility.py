@@ -1,49 +1,33 @@
-from typing import Any
-
 import numpy as np
 
-from pacman import limits
-from pacman.gridworld.world import GridState, GridWorld
-from pacman.jit import Floats, FloatTable, IndexTable, compiled
-from pacman.learning.model import ModelAgent
-from pacman.learning.settings import setting
+from pacman import InformedAgent, Observation, World, compiled, setting, tuning
+from pacman.jit import Floats
 
 
-class UtilityAgent(ModelAgent):
-    """Knows where moves lead (P), learns what cells pay (R), and maximises expected utility."""
+class UtilityAgent(InformedAgent, tuning=tuning.optimist):
+    """Knows where moves lead (P), learns what states pay (R), and maximises expected utility.
 
-    memory = ("reward",)
+    V(s) ← max over a of Σ P(s'|s,a) · (R(s') + γ · V(s'))
+    """
 
-    r_plus: float = setting(2.0, "the value of an unseen cell", -limits.REWARD, limits.REWARD)
+    r_plus: float = setting(2.0, "the value of an unseen state", -1e6, 1e6)
 
-    neighbor: IndexTable  # with `chance`, the transition model that it is given
-    chance: FloatTable
-    reward: Floats  # learned: what arriving in each cell pays
+    R: Floats  # what arriving in each state pays
 
-    @classmethod
-    def defaults(cls, world: Any) -> dict[str, Any]:
-        return {"r_plus": world.optimism}
-
-    def prepare(self, world: GridWorld) -> None:
-        super().prepare(world)
-        self.U[:] = self.r_plus
-        self.reward = np.zeros(world.size)
-
-    def follow_world(self, world: GridWorld) -> None:
-        super().follow_world(world)
-        self.neighbor, self.chance = world.mdp.neighbor.astype(np.int32), world.mdp.chance
+    def setup(self, world: World) -> None:
+        self.V[:] = self.r_plus
+        self.R = np.zeros_like(self.V)
 
     @compiled
-    def rate(self, cell: int, a: int) -> float:
+    def rate(self, s: int, a: int) -> float:
         total = 0.0
-        for direction in range(4):
-            to = self.neighbor[cell, direction]
-            total += self.chance[a, direction] * (self.reward[to] + self.gamma * self.U[to])
+        for p, s_next, _ in self.mdp.transitions(s, a):  # it isn't told the rewards
+            total += p * (self.R[s_next] + self.gamma * self.V[s_next])
         return total
 
     @compiled
-    def learn(self, s: GridState, a: int, reward: float, s_next: GridState) -> None:
-        self.reward[s_next.cell] = reward
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        self.R[s_next] = reward
         self.meet(s)
         self.meet(s_next)
         self.replan(s, s_next)

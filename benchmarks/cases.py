@@ -27,7 +27,7 @@ def training(
 ) -> Callable[[], float]:
     def measure() -> float:
         run = pacman.train(agent, layout(), episodes=0, seed=0, **options)
-        return rate(lambda: run.train(episodes) if run.agent.learns() else run.evaluate(episodes))
+        return rate(lambda: run.train(episodes) if run.learns else run.evaluate(episodes))
 
     return measure
 

@@ -8,7 +8,7 @@ import pacman
 from benchmarks.cases import stepping
 from benchmarks.inputs import open_grid
 from benchmarks.measuring import case, rate, seconds
-from pacman.gridworld.mdp import MDP
+from pacman.planning.solvers import transition_matrix
 
 MEASURED_SEPARATELY = """\
 Measured separately, on a machine where the FrozenLake yardstick ran 180k steps/s:
@@ -63,17 +63,13 @@ def _() -> float:
     from quantecon.markov import DiscreteDP
     from scipy import sparse
 
-    mdp = MDP(open_grid(300), gamma=0.99)
-    states, moves = np.divmod(np.arange(4 * mdp.states), 4)
-    is_exit = states < mdp.exits
-    following = np.where(is_exit[:, None], states[:, None], mdp.neighbor[states])
-    entries = mdp.chance[moves].ravel(), (np.arange(len(states)).repeat(4), following.ravel())
-    chances = sparse.csr_matrix(entries, (len(states), mdp.states))
-    chances.eliminate_zeros()
-    rewards = np.full(len(states), mdp.living_reward)
-    rewards[is_exit] = mdp.payoffs.repeat(4) * (1 - mdp.gamma)  # paid for ever, it adds up to that
+    mdp = pacman.GridWorld.make(open_grid(300), gamma=0.99).mdp
+    states, moves = np.divmod(np.arange(4 * mdp.size, dtype=np.int32), np.int32(4))
+    chances, rewards = transition_matrix(mdp, states, np.eye(4)[moves])
+    stays = sparse.csr_array(([1.0] * 4, (range(len(states) - 4, len(states)), [mdp.cells] * 4)))
+    chances = sparse.csr_matrix(chances + stays)  # its rows must add up to 1, the end's too
     problem = DiscreteDP(rewards, chances, mdp.gamma, states, moves)
     solve = partial(problem.solve, "modified_policy_iteration", epsilon=1e-6, max_iter=10_000)
-    ours = pacman.train_grid("value", mdp.grid, gamma=0.99).agent.U
+    ours = pacman.train_grid("value", mdp.grid, gamma=0.99).measures.optimal
     np.testing.assert_allclose(solve().v, ours, atol=2e-6)
     return seconds(solve)

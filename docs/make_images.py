@@ -11,8 +11,8 @@ import pygame
 from PIL import Image
 
 import pacman
+from pacman.api import make_run
 from pacman.cli.main import main
-from pacman.learning.setup import make_run
 from pacman.ui.app import App
 from pacman.ui.canvas import new_surface
 from pacman.ui.grid.lab import Lab
@@ -53,7 +53,7 @@ def draw_all() -> None:
     shoot("watch", WatchScene(pacman.train(seed=1, ghosts="chase")), "+340 space +20")
     shoot(
         "learning",
-        LearningScene(make_run("maze", "approxq", 1), 2000, lambda: None),
+        LearningScene(make_run(pacman.MazeWorld, "approxq", 1), 2000, lambda: None),
         "+150 ] ] ] +200",
     )
     learner = pacman.train_grid("qlearn", episodes=0, seed=1)

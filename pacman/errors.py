@@ -24,6 +24,14 @@ class DivergenceError(InputError):
     """Learned values grew without bound."""
 
 
+class UnboundedError(InputError):
+    """A problem's true values aren't finite."""
+
+
+class Notice(UserWarning):
+    """Something that the user should know, though the work goes on."""
+
+
 def blame(error: BaseException, culprit: Callable[..., Any] | str) -> BaseException:
     """Restate an exception with the last line that it passed in `culprit`'s file, if any."""
     if isinstance(error, PluginError) or not isinstance(error, Exception):

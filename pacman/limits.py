@@ -10,7 +10,7 @@ GHOSTS = 32
 LIVES = 99
 LEVELS = 255
 GRID_SIDE = 2_000
-ONE_HOT_CELLS = 2_500
+ONE_HOT_FEATURES = 10_000
 TABLE_STATES = 10_000_000
 TABLE_BYTES = 1_000_000_000
 REWARD = 1e6
@@ -37,6 +37,10 @@ def number(name: str, value: Any, low: float, high: float) -> float:
     if not _within(value, low, high):
         raise InputError(f"{name} must be a number from {low:,g} to {high:,g}, not {value!r:.40}")
     return float(value)
+
+
+def reward(name: str, value: Any) -> float:
+    return number(name, value, -REWARD, REWARD)
 
 
 def whole(name: str, value: Any, low: float, high: float) -> int:

@@ -8,17 +8,19 @@ from textwrap import dedent
 
 from hypothesis import strategies as st
 
-from pacman import parse_layout
+from pacman import api, parse_layout
 from pacman.core.moves import LETTERS
 from pacman.maze.playback import Playback
 from pacman.maze.world import MazeWorld
+from pacman.storage import learned as storage
+from pacman.worlds import WORLDS
 
 ROOT = Path(__file__).parent.parent
 N, S, E, W = range(4)
 
 
 def world(picture, **options):
-    return MazeWorld(parse_layout(picture), **options)
+    return MazeWorld.make(parse_layout(picture), **options)
 
 
 def board(picture, headings="", scared=0, **options):
@@ -65,3 +67,13 @@ def mazes(draw):
         if layout.at(x, y) == " " and draw(st.booleans()):
             rows[-1 - y][x] = "."
     return parse_layout("\n".join(map("".join, rows)))
+
+
+def make_run(kind, agent, seed=None, **options):
+    return api.make_run(WORLDS[kind], agent, seed, **options)
+
+
+def learned(run):
+    """All that a save would keep, in a form that can be compared."""
+    snapshot = storage.take(run)
+    return snapshot.document, {name: array.tobytes() for name, array in snapshot.arrays.items()}

@@ -5,7 +5,7 @@ import pytest
 from support import write
 
 import pacman
-from pacman.experiments.jobs import Job, carry_out, read_sources
+from pacman.experiments.jobs import Job, carry_out, read_source
 from pacman.experiments.statistics import mean_interval
 
 FEATURE = """
@@ -53,8 +53,8 @@ def test_a_dask_cluster_gives_the_same_numbers_without_sharing_our_folder(
 
 
 def test_a_job_carries_its_files(sweep):
-    pacman.train(features="my.py", episodes=0)
-    job = Job("maze", "approxq", "P.", {"features": "my.py"}, 1, 1, sources=read_sources(["my.py"]))
+    sources = {str(Path(name).resolve()): read_source(name) for name in ("my.py", "helper.py")}
+    job = Job("maze", "approxq", ["P."], {"features": "my.py"}, 1, 1, sources=sources)
     for name in ("my.py", "helper.py"):
         Path(name).unlink()
     assert carry_out(job)[1]["measures"]["win_rate"] == 1

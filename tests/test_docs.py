@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
+from pacman.learning.agent import learns
 from pacman.learning.loader import bundled_agents
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -63,5 +64,5 @@ def test_the_map_of_the_lectures_covers_every_learner():
     assert [
         name
         for name, kind in bundled_agents().items()
-        if kind.learns() and f"{name}.py" not in table
+        if learns(kind) and f"{name}.py" not in table
     ] == []

@@ -68,7 +68,6 @@ def learner(request) -> LinearAgent:
 
 def choice(agent, *arguments, **options):
     state = board(*arguments, features="strong", **options)
-    agent.learning = False
     return agent.act(state)
 
 

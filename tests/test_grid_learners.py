@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from support import N, write
 
-from pacman import InputError, train_grid
+from pacman import GridWorld, InputError, train_grid
 from pacman.core.files import bundled
+from pacman.learning.agent import learns
 from pacman.learning.loader import bundled_agents
+from pacman.learning.request import applies
 
 TRIALS = [
     "1: (1,1) (1,2) (1,2) (1,3) (2,3) (3,3) (4,3)",
@@ -15,7 +17,7 @@ TRIALS = [
     "4: (1,1) (1,1) (1,2) (1,3) (2,3) (3,3) (4,3)",
 ]
 LEARNERS = [
-    name for name, kind in bundled_agents().items() if "grid" in kind.worlds and kind.learns()
+    name for name, kind in bundled_agents().items() if applies(kind, GridWorld) and learns(kind)
 ]
 
 
@@ -27,8 +29,8 @@ def after(agent, trials, **options):
 def test_the_worked_examples(count, chance, utility):
     run = after("passive-adp", TRIALS[:count])
     state = run.world.mdp.state
-    assert run.agent.probability(state((1, 2)), N, state((1, 3))) == pytest.approx(chance)
-    assert run.agent.R[state((1, 2)), N] == pytest.approx(-0.04)
+    assert run.agent.model.outcomes(state((1, 2)), N)[state((1, 3))] == pytest.approx(chance)
+    assert run.agent.model.R[state((1, 2)), N] == pytest.approx(-0.04)
     assert after("direct", TRIALS[:count]).values[1][0] == pytest.approx(utility)
 
 
@@ -92,7 +94,7 @@ def test_the_explorer_finds_the_way_in_about_twenty_trials():
 
 def test_q_learning_converges_to_the_exact_q():
     def measure(run):
-        learned, exact = run.estimates(), run.exact
+        learned, exact = run.measures.estimates(), run.measures.exact
         errors = np.abs(learned.values - exact.values), np.abs(learned.q - exact.q)
         return run.policy_loss(), *map(np.nanmax, errors)
 

@@ -1,10 +1,9 @@
 from pathlib import Path
 
 import pytest
-from support import E, N
+from support import E, N, make_run
 
 import pacman
-from pacman.learning.setup import make_run
 from pacman.ui.canvas import new_surface
 from pacman.ui.grid.lab import Lab
 from pacman.ui.grid.scene import GridScene
@@ -53,7 +52,7 @@ def test_sliders_move_the_exact_solution_and_refuse_the_unbounded(lab):
     _, reward, noise, _ = [spot.area for spot in driver.app._hotspots if spot.drags][:4]
     driver.click(noise.midleft)
     run = driver.scene.lab.run
-    assert run.exact.values[run.world.mdp.start] == pytest.approx(0.8)
+    assert run.measures.exact_values[run.world.mdp.start] == pytest.approx(0.8)
     driver.click((reward.right - 1, reward.centery))
     assert (run.world.mdp.living_reward, "unbounded" in driver.app._notice) == (-0.04, True)
 

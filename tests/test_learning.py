@@ -5,40 +5,13 @@ import sys
 
 import numpy as np
 import pytest
-from support import E, N, S, W, board, python
+from support import E, N, S, W, board, make_run, python
 
 import pacman
 from pacman import InputError, parse_layout
-from pacman.learning.loader import bundled_agents
-from pacman.learning.setup import make_run
-from pacman.learning.table import TableFull
+from pacman.learning.table import TableFull, table_states
 
 CORRIDOR = parse_layout("%%%%%%\n%P  .%\n%%%%%%")
-EVERY_AGENT = [
-    (world, name)
-    for name, kind in bundled_agents().items()
-    for world in kind.worlds
-    if kind.learns()
-]
-
-
-def learned(run):
-    return {name: np.asarray(value).tolist() for name, value in run.agent.export().items()}
-
-
-@pytest.mark.parametrize(("world", "name"), EVERY_AGENT)
-def test_every_learner_is_repeatable_resumable_and_still_in_evaluation(world, name):
-    unbroken, halves, other = (make_run(world, name, seed) for seed in (0, 0, 1))
-    unbroken.train(30)
-    other.train(30)
-    halves.train(12)
-    halves = pacman.load(pacman.save(halves))
-    before = learned(halves)
-    halves.evaluate(1)
-    assert learned(halves) == before
-    halves.train(18)
-    assert learned(halves) == learned(unbroken)
-    assert name == "utility" or learned(other) != learned(unbroken)
 
 
 @pytest.mark.parametrize(
@@ -160,7 +133,7 @@ def test_the_table_is_capped_and_what_it_learned_is_kept(cli):
     outcome = cli("--agent qlearn -l medium --set max_states=3000 --json")
     assert "approxq" in outcome.err
     assert 3000 <= outcome.json["table_states"] <= 3001
-    assert pacman.load(outcome.json["saved"]).agent.states == outcome.json["table_states"]
+    assert table_states(pacman.load(outcome.json["saved"]).agent) == outcome.json["table_states"]
 
 
 def test_the_learning_curve_stays_small_however_long_the_run():
@@ -184,7 +157,7 @@ def test_ctrl_c_keeps_what_was_learned(cli, monkeypatch):
         if agent.episodes >= 20:
             os.kill(os.getpid(), signal.SIGINT)
 
-    monkeypatch.setattr(pacman.LinearAgent, "tend", press_ctrl_c)
+    monkeypatch.setattr(pacman.LinearAgent, "_tend_", press_ctrl_c)
     outcome = cli("--agent approxq --train 1000000 --save mine.agent --headless")
     assert outcome.status == 130
     assert "watch mine.agent" in outcome.out

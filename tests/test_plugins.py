@@ -53,7 +53,7 @@ def test_an_edit_to_the_engine_reaches_its_cached_callers():
         "pacman/maze/caller.py",
         """
         from pacman.jit import compiled
-        from pacman.learning.values import decayed
+        from pacman.learning.rates import decayed
 
         @compiled
         def call() -> float:
@@ -71,7 +71,7 @@ print(call(), bool(compiled))"""
         return python("-c", code, NUMBA_CACHE_DIR="cache").stdout.split()
 
     assert [run(), run()] == [["0.5", "True"], ["0.5", "False"]]
-    callee = Path("pacman/learning/values.py")
+    callee = Path("pacman/learning/rates.py")
     callee.write_bytes(
         callee.read_bytes().replace(b"(halflife + count)", b"(halflife + 3 * count)")
     )
@@ -80,7 +80,7 @@ print(call(), bool(compiled))"""
 
 def test_it_works_where_no_cache_can_be_written():
     Path("file").touch()
-    code = "from pacman.learning.values import decayed; print(decayed(1.0, 1.0, 1.0))"
+    code = "from pacman.learning.rates import decayed; print(decayed(1.0, 1.0, 1.0))"
     assert python("-c", code, NUMBA_CACHE_DIR="file/cache").stdout == "0.5\n"
 
 
@@ -121,8 +121,8 @@ AGENT = "from pacman import *\nclass Mine(Agent):\n    def act(self, state):\n  
         ),
         (
             "agent",
-            "from pacman import *\nclass A(TableAgent):\n    def best_moves(self, s): ...",
-            "line 3: best_moves can't be overridden",
+            "from pacman import *\nclass A(TableAgent):\n    def visit(self, s, a): ...",
+            "line 3: visit can't be overridden",
         ),
     ],
 )
@@ -200,11 +200,6 @@ def test_a_users_learner_is_saved_and_explained_without_being_asked(cli):
     assert result["eval"]["win_rate"] > 0.6
     assert f"{result['eval']['mean_score']:,.1f}" in trained.out
     assert any(pacman.load_replay("a.json").explanations[0].values.values())
-
-
-def test_what_can_not_be_saved_is_found_before_the_training(cli):
-    write("my.py", DICTIONARY_LEARNER.replace("self.table = ", "self.f = print; self.table = "))
-    assert "rename it _f" in cli("--agent my.py --train 99999999 --json").refusal
 
 
 def test_a_save_made_with_a_users_features_asks_for_them(cli):

@@ -101,10 +101,10 @@ def test_arcade_ghosts_scatter_and_then_each_aims_in_its_own_way():
 
 @given(mazes(), st.sampled_from(list(GHOSTS)), st.integers(1, 3), st.integers(0, 99))
 def test_any_game_keeps_the_invariants_and_replays_exactly(layout, ghosts, lives, seed):
-    world = MazeWorld(
-        layout, ghosts, lives=lives, levels=2, max_moves=150, features="strong,lecture"
+    options = {"ghosts": ghosts, "lives": lives, "levels": 2, "max_moves": 150}
+    run = pacman.train(
+        "approxq", layout, episodes=0, seed=seed, features="strong,lecture", **options
     )
-    run = pacman.Run("random", world, seed)
     loop, replay, seen = run.loop(), pacman.Replay.begin(run), []
     loop.begin()
     while loop.playing:
@@ -125,7 +125,7 @@ def test_any_game_keeps_the_invariants_and_replays_exactly(layout, ghosts, lives
 
 @given(mazes(), st.integers(0, 99))
 def test_boards_have_one_key_exactly_when_they_are_the_same(layout, seed):
-    loop = pacman.Run("random", MazeWorld(layout, max_moves=40), seed).loop()
+    loop = pacman.train("random", layout, seed=seed, max_moves=40).loop()
     pairs = set()
     for _ in range(200):
         loop.advance()
@@ -136,7 +136,7 @@ def test_boards_have_one_key_exactly_when_they_are_the_same(layout, seed):
 
 
 def test_every_dot_of_a_large_maze_counts_in_the_key_and_the_score_does_not():
-    start = MazeWorld("arcade").new_state()
+    start = MazeWorld.make("arcade").new_state()
     keys = {start.key}
     for cell in start.dots + start.capsules:
         state = start.copy()
@@ -152,7 +152,7 @@ def test_every_dot_of_a_large_maze_counts_in_the_key_and_the_score_does_not():
 def test_distances_agree_with_scipy(layout):
     from scipy.sparse.csgraph import shortest_path
 
-    state = MazeWorld(layout).new_state()
+    state = MazeWorld.make(layout).new_state()
     cells = range(state.maze.cells)
     adjacent = np.zeros((len(cells), len(cells)))
     adjacent[np.arange(len(cells))[:, None], state.maze.neighbor] = 1

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from pacman import InputError, parse_grid, train_grid
-from pacman.gridworld import solvers
-from pacman.gridworld.mdp import MDP
+from pacman import GridWorld, InputError, Planner, parse_grid, train_grid
+from pacman.core.policy import Policy
 
 X = None
 TABLES = [
@@ -103,25 +102,22 @@ def test_both_solvers_agree_with_a_linear_program(cells, gamma, noise, reward, r
     from scipy.optimize import linprog
 
     text = "\n".join(" ".join(["S", *cells][row : row + 4]) for row in (0, 4, 8))
-    try:
-        mdp = MDP(parse_grid(text), gamma, noise, reward, reward_on)
-    except InputError:
-        assume(False)
-    # The optimal U is the least one with U(s) ≥ Q(s,a) for every move.
+    options = {"gamma": gamma, "noise": noise, "living_reward": reward, "reward_on": reward_on}
+    mdp = GridWorld.make(parse_grid(text), **options).mdp
+    assume(gamma < 1 or (reward <= 0 and mdp.always_ends))
+    # The optimal V is the least one with V(s) ≥ Q(s,a) for every move.
     rows, bounds = [], []
-    for s, a in itertools.product(range(mdp.exits, mdp.states), range(4)):
-        chances = np.zeros(mdp.states)
-        for to, chance in mdp.transitions(s, a).items():
-            chances[to] = chance
-        rows.append(gamma * chances - np.eye(mdp.states)[s])
-        bounds.append(-chances @ mdp.reward)
-    ranges = [(value, value) for value in mdp.final_value] + [(None, None)] * (
-        mdp.states - mdp.exits
-    )
-    exact = linprog(np.ones(mdp.states), rows, bounds, bounds=ranges).x
-    (U, policy), (V, _) = solvers.value_iteration(mdp), solvers.policy_iteration(mdp)
+    for s, a in itertools.product(range(mdp.cells), range(4)):
+        rows.append(-np.eye(mdp.size)[s])
+        bounds.append(0.0)
+        for chance, to, paid in mdp.transitions(s, a):
+            rows[-1][to] += gamma * chance
+            bounds[-1] -= chance * paid
+    exact = linprog(np.ones(mdp.size), rows, bounds, bounds=[(None, None)] * mdp.cells + [(0, 0)]).x
+    planner = Planner(mdp)
+    (U, plan, _), V = planner.optimal, planner.policy_iteration(planner.way_out).V
     assert pytest.approx(V, abs=1e-6) == U
-    assert solvers.evaluate_policy(mdp, policy) == pytest.approx(U, abs=1e-5)
+    assert planner.evaluate(Policy.of_moves(mdp, plan)) == pytest.approx(U, abs=1e-5)
     if gamma == 1 and reward == 0:  # the program knows only policies that get out
         assert (exact - 1e-6 < U).all()
     else:

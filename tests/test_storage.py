@@ -12,6 +12,7 @@ from support import ROOT, python
 
 import pacman
 from pacman import InputError
+from pacman.jit import put
 from pacman.maze.world import MazeWorld
 from pacman.storage import scores
 from pacman.storage.replays import parse_replay
@@ -20,13 +21,22 @@ FIXTURES = ROOT / "tests/fixtures/v1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text())
 
 
-@pytest.mark.parametrize("name", EXPECTED["agents"])
-def test_agents_saved_in_format_1_open_whole(name):
-    run = pacman.load(FIXTURES / name)
-    totals = {key: float(np.sum(value, dtype=float)) for key, value in run.agent.export().items()}
-    assert totals == pytest.approx(EXPECTED["agents"][name])
-    assert run.episodes == run.curve[-1].episodes == 20
-    assert run.train(1).games == 1
+PLAYED = json.loads((FIXTURES / "played.json").read_text())
+
+
+@pytest.mark.parametrize("name", PLAYED)
+def test_agents_saved_in_format_1_open_whole_and_play_as_they_did(name):
+    agent = str(FIXTURES / "dictionary.py") if name.startswith("user") else None
+    old, expected = pacman.load(FIXTURES / name, agent), PLAYED[name]
+    for run in (old, pacman.load(pacman.save(old), agent)):
+        results = run.evaluate(expected["games"])
+        assert (run.episodes, results.moves) == (expected["episodes"], expected["moves"])
+        assert results.total_score == pytest.approx(expected["score"])
+        assert sum(run.weights.values()) == pytest.approx(expected["weights"])
+        if "values" in expected:
+            then, now = (np.array(rows, float) for rows in (expected["values"], run.values))
+            assert now[~np.isnan(then)] == pytest.approx(then[~np.isnan(then)])
+    assert not old.learns or old.train(1).games == 1
 
 
 def test_a_replay_and_scores_saved_in_format_1_open_whole():
@@ -35,7 +45,7 @@ def test_a_replay_and_scores_saved_in_format_1_open_whole():
     assert len(replay.explanations) == len(replay.turns)
     Path("data").mkdir()
     Path("data/scores.json").write_bytes((FIXTURES / "scores.json").read_bytes())
-    assert scores.high_score(MazeWorld(replay.layout)) == 1234
+    assert scores.high_score(MazeWorld.make(replay.layout)) == 1234
 
 
 def test_a_save_holds_its_maze_and_ghosts():
@@ -87,7 +97,7 @@ def test_the_wrong_file_is_named_for_what_it_is(cli):
         ("replay", save, "this is a saved agent"),
         ("watch", "cut.agent", "cut short"),
         ("replay", "cut.json", "cut short"),
-        ("watch", rewritten(save, lambda d: d.update(version=2)), "version 2"),
+        ("watch", rewritten(save, lambda d: d.update(version=3)), "version 3"),
         ("replay", "later.json", "version 2"),
         ("watch", "missing", "No such file"),
     ]:
@@ -112,7 +122,7 @@ def test_loading_never_runs_code():
 
 def test_a_model_that_points_outside_its_grid_is_refused():
     run = pacman.train_grid("greedy", episodes=3)
-    run.agent.successor[3, 0, 4] = 10**6
+    put(run.agent.model, successor=run.agent.model.successor + 10**6)
     with pytest.raises(InputError, match="doesn't have"):
         pacman.load(pacman.save(run))
 
@@ -144,7 +154,7 @@ def damage(data, document):
         del document[key]
 
 
-@given(st.sampled_from(sorted(EXPECTED["agents"])), st.data())
+@given(st.sampled_from(sorted(name for name in PLAYED if not name.startswith("user"))), st.data())
 def test_any_damaged_save_is_refused_or_runs(name, data):
     with suppress(InputError):
         run = pacman.load(rewritten(FIXTURES / name, lambda document: damage(data, document)))
@@ -197,10 +207,10 @@ with atomic_write("mine") as file:
 
 
 def test_high_scores_only_rise_and_a_damaged_list_is_left_alone():
-    world = MazeWorld("small")
+    world = MazeWorld.make("small")
     scores.submit(world, 50)
     scores.submit(world, 20)
-    assert (scores.high_score(world), scores.high_score(MazeWorld("tiny"))) == (50, 0)
+    assert (scores.high_score(world), scores.high_score(MazeWorld.make("tiny"))) == (50, 0)
     Path("data/scores.json").write_text("{oops")
     with pytest.raises(InputError):
         scores.submit(world, 99)

@@ -5,9 +5,9 @@ import numpy as np
 import pygame
 import pytest
 from driver import Driver
+from support import make_run
 
 import pacman
-from pacman.learning.setup import make_run
 from pacman.storage import scores
 from pacman.ui import app as app_module
 from pacman.ui.app import App

@@ -4,15 +4,18 @@ import json
 
 import click
 
+from pacman.api import make_run
 from pacman.core import files
 from pacman.core.plugins import summary
 from pacman.gridworld.grid import load_grid
-from pacman.gridworld.world import FEATURE_SETS
+from pacman.gridworld.options import FEATURE_SETS
 from pacman.learning.loader import agent_name, bundled_agents, find_agent
-from pacman.learning.setup import make_run
+from pacman.learning.request import applies
+from pacman.learning.settings import settings_of
 from pacman.maze.features import DEFAULT, SETS
 from pacman.maze.ghosts import GHOSTS
 from pacman.maze.layout import load_layout
+from pacman.worlds import WORLDS
 
 Sections = dict[str, dict[str, str]]
 
@@ -34,10 +37,10 @@ def run(agent: str | None, as_json: bool) -> int:
 def _everything() -> Sections:
     agents = bundled_agents()
     sections = {
-        f"{heading} agents": {
-            name: summary(kind) for name, kind in agents.items() if world in kind.worlds
+        f"{world.title} agents": {
+            name: summary(kind) for name, kind in agents.items() if applies(kind, world)
         }
-        for heading, world in (("Maze", "maze"), ("Grid-world", "grid"))
+        for world in WORLDS.values()
     }
     for name, features in SETS.items():
         heading = f"Features: {name}{' (default)' * (name == DEFAULT)}"
@@ -59,9 +62,10 @@ def _describe_grid(name: str) -> str:
 def _settings(agent: str) -> Sections:
     kind = find_agent(agent)
     sections: Sections = {}
-    for world in kind.worlds:
+    for world in (world for world in WORLDS.values() if applies(kind, world)):
         defaults = make_run(world, kind, 0).settings
-        sections[f"{agent_name(kind)} in the {world}, with its defaults there"] = {
-            f"{name}={defaults[name]}": setting.meaning for name, setting in kind.settings.items()
+        sections[f"{agent_name(kind)} in the {world.kind}, with its defaults there"] = {
+            f"{name}={defaults[name]}": setting.meaning
+            for name, setting in settings_of(kind).items()
         }
     return sections

@@ -3,14 +3,13 @@
 import io
 import sys
 from collections.abc import Sequence
-from typing import Any
 
 import click
 
 from pacman.cli import options
+from pacman.cli.status import BAD_INPUT, INTERRUPTED
 from pacman.errors import InputError, unknown
 
-BAD_INPUT, INTERRUPTED = 2, 130
 _STYLE = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
@@ -25,7 +24,7 @@ _STYLE = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 @options.plot
 @click.option("--show-learning", is_flag=True, help="Watch the curves grow and the policy improve.")
 @options.display
-def play(**given: Any) -> int:
+def play(**given: object) -> int:
     """Play Pacman, or train an agent and watch it play.
 
     \b
@@ -56,7 +55,7 @@ def play(**given: Any) -> int:
 @click.option("--runs", type=int, metavar="N", help="Average the plot over N seeds.  [default: 20]")
 @click.option("--cells", metavar='"(1,1) (3,3)"', help="The cells whose utilities are plotted.")
 @options.display
-def gridworld(**given: Any) -> int:
+def gridworld(**given: object) -> int:
     """Solve or learn a grid world, and show it."""
     from pacman.cli import grid
 
@@ -73,7 +72,7 @@ def gridworld(**given: Any) -> int:
 @options.recording
 @options.plot
 @options.display
-def watch(**given: Any) -> int:
+def watch(**given: object) -> int:
     """Show a saved agent playing: on its own maze and ghosts, or those given."""
     from pacman.cli import saved
 
@@ -84,11 +83,11 @@ def watch(**given: Any) -> int:
 @click.argument("path", metavar="FILE")
 @options.gif
 @options.display
-def replay(**given: Any) -> int:
+def replay(**given: object) -> int:
     """Show a recorded game."""
     from pacman.cli import saved
 
-    return saved.replay(**given)
+    return saved.replay(given)
 
 
 @click.command(context_settings=_STYLE)
@@ -106,7 +105,7 @@ def replay(**given: Any) -> int:
 @click.option("--workers", type=int, metavar="N", help="Processes.  [default: every core]")
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @options.display
-def compare(**given: Any) -> int:
+def compare(**given: object) -> int:
     """Agents and settings against each other over many seeds: a table, a CSV and a plot.
 
     Give several values with commas, as in --alpha 0.01,0.1; repeat --features for each set.

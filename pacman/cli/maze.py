@@ -2,124 +2,127 @@
 
 import contextlib
 import functools
-from typing import Any
 
 from pacman import limits
+from pacman.api import MazeRun
 from pacman.cli import steps
-from pacman.cli.main import INTERRUPTED
-from pacman.cli.steps import Request
+from pacman.cli.options import Given
+from pacman.cli.status import INTERRUPTED
+from pacman.cli.steps import Task
 from pacman.cli.terminal import Terminal, command
 from pacman.core import files
 from pacman.errors import InputError
 from pacman.experiments import curves, plots
-from pacman.learning.loader import bundled_name, find_agent
-from pacman.learning.run import Progress, Run
-from pacman.learning.setup import WORLD_OPTIONS
+from pacman.learning.loader import find_agent
+from pacman.learning.run import Progress
 from pacman.maze.layout import load_layout
+from pacman.maze.world import MazeWorld
 from pacman.storage import replays
+from pacman.storage.learned import warning_of_losses
 
 
-def run(given: dict[str, Any]) -> int:
-    request = Request.of(given)
-    with Terminal(request.as_json).open() as terminal:
-        if (
-            request.load is None
-            and bundled_name(find_agent(request.agent or "keyboard")) == "keyboard"
-        ):
-            return _play(request, terminal)
-        return carry_out(steps.prepare(request, "maze", "keyboard"), request, terminal)
+def run(given: Given) -> int:
+    task = Task.of(given)
+    with Terminal(task.as_json).open() as terminal:
+        if task.load is None and _is_human(task.agent or "keyboard"):
+            return _play(task, terminal)
+        return carry_out(steps.prepare(task, MazeWorld, "keyboard"), task, terminal)
 
 
-def carry_out(run: Run, request: Request, terminal: Terminal) -> int:
-    game = _chosen_game(request)
-    ghosts = f"{len(run.world.start.ghosts)} {run.world.options['ghosts']} ghost"
-    plural = "" if ghosts.startswith("1 ") else "s"
-    terminal.say(
-        f"{run.agent_name} on {run.world.name}, {ghosts}{plural}, seed {run.seed}", style="bold"
-    )
+def _is_human(agent: str) -> bool:
+    """A user's file isn't run just to ask."""
+    return agent.lower() in files.bundled("agents", ".py") and find_agent(agent).is_human
+
+
+def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
+    game = _chosen_game(task)
+    steps.announce(run, task, terminal)
     probes = curves.Curves()
 
-    def learn(bar: Progress) -> None:
-        if request.plot:
-            curves.train_and_measure(run, probes, request.episodes, progress=bar)
+    def learn(bar: Progress | None) -> None:
+        if task.plot:
+            curves.train_and_measure(run, probes, task.episodes, progress=bar)
         else:
-            run.train(request.episodes, bar)
+            run.train(task.episodes, bar)
 
-    if request.show_learning:
-        finished = _train_in_window(run, request, terminal)
+    if task.show_learning:
+        finished = _train_in_window(run, task, terminal)
     else:
-        finished = steps.train(run, request, terminal, learn)
+        finished = steps.train(run, task, terminal, learn)
     if not finished:
-        steps.report_watching(run, request, terminal)
+        steps.report_watching(run, task, terminal)
         return INTERRUPTED
 
     try:
-        games = run.agent.default_games(run.world) if request.games is None else request.games
+        games = run.default_games if task.games is None else task.games
         steps.evaluate(run, games, terminal)
         steps.report_weights(run, terminal)
-        if request.plot:
-            plots.plot(run, request.plot, probes)
-            terminal.say(f"\nThe learning curves are in {request.plot}")
+        if task.plot:
+            plots.plot(run, task.plot, probes)
+            terminal.say(f"\nThe learning curves are in {task.plot}")
         if game is None and (game := run.first_loss()) is None:
             terminal.note("It won every game that was tried, so the first game stands in.")
-        if request.record or request.gif:
-            _write(replays.record(run, game or 0), request, terminal)
+        if task.record or task.gif:
+            _write(replays.record(run, game or 0), task, terminal)
     finally:
-        steps.report_watching(run, request, terminal)
-    if not request.show_learning and steps.window_opens(request, terminal):
+        steps.report_watching(run, task, terminal)
+    if not task.show_learning and steps.window_opens(task, terminal):
         from pacman.ui import windows
 
         windows.watch(run, game or 0)
     return 0
 
 
-def _train_in_window(run: Run, request: Request, terminal: Terminal) -> bool:
+def _train_in_window(run: MazeRun, task: Task, terminal: Terminal) -> bool:
     """It saves as soon as training ends, or the window closes. Returns False after Ctrl-C."""
-    steps.need_window(request, "--show-learning")
+    steps.need_window(task, "--show-learning")
     from pacman.ui import windows
 
-    keep, finished = functools.cache(lambda: steps.keep(run, request, terminal)), False
+    warning_of_losses(run)
+    keep, finished = functools.cache(lambda: steps.keep(run, task, terminal)), False
     with contextlib.suppress(KeyboardInterrupt):
-        windows.show_learning(run, request.episodes or 0, keep)
+        windows.show_learning(run, task.episodes or 0, keep)
         finished = True
     keep()
     return finished
 
 
-def _chosen_game(request: Request) -> int | None:
+def _chosen_game(task: Task) -> int | None:
     """Counted from 0; None for the first one lost."""
-    if request.game is None:
+    if task.game is None:
         return 0
-    if request.headless and not (request.record or request.gif):
-        request.refuse("game", "with no window, --record or --gif, no game is shown")
-    if request.game.lower() == "lost":
+    if task.headless and not (task.record or task.gif):
+        task.refuse("game", "with no window, --record or --gif, no game is shown")
+    if task.game.lower() == "lost":
         return None
-    if not request.game.isdecimal() or len(request.game) > 15:
-        raise InputError(f"--game takes a number or `lost`, not {request.game!r:.40}")
-    return limits.whole("--game", int(request.game), 1, limits.COUNT) - 1
+    if not task.game.isdecimal() or len(task.game) > 15:
+        raise InputError(f"--game takes a number or `lost`, not {task.game!r:.40}")
+    return limits.whole("--game", int(task.game), 1, limits.COUNT) - 1
 
 
-def _write(replay: replays.Replay, request: Request, terminal: Terminal) -> None:
-    if request.record:
-        replay.save(request.record)
-        terminal.say(f"\nTo see the recorded game:\n  {command('replay', request.record)}")
-    if request.gif:
+def _write(replay: replays.Replay, task: Task, terminal: Terminal) -> None:
+    if task.record:
+        replay.save(task.record)
+        terminal.say(f"\nTo see the recorded game:\n  {command('replay', task.record)}")
+    if task.gif:
         from pacman.ui.pictures import save_gif
 
-        save_gif(replay, request.gif)
-        terminal.say(f"\nThe animation is in {request.gif}")
+        save_gif(replay, task.gif)
+        terminal.say(f"\nThe animation is in {task.gif}")
 
 
-def _play(request: Request, terminal: Terminal) -> int:
+def _play(task: Task, terminal: Terminal) -> int:
     hint = "you are the player. To train an agent, add --agent approxq"
-    request.refuse("episodes games save plot show_learning game", hint)
+    task.refuse("episodes games save plot show_learning game", hint)
     if stray := [
-        name for name in request.options if name == "features" or name not in WORLD_OPTIONS["maze"]
+        name
+        for name in task.options
+        if name == "features" or name not in MazeWorld.option_class.names()
     ]:
         raise InputError(f"--{stray[0].replace('_', '-')} doesn't apply: {hint}")
-    if "layout" in request.options:
-        request.options["layout"] = load_layout(request.options["layout"])
-    steps.need_window(request, "playing with the keyboard")
+    if "layout" in task.options:
+        task.options["layout"] = load_layout(task.options["layout"])
+    steps.need_window(task, "playing with the keyboard")
     from pacman.ui import windows
 
     recorded = 0
@@ -127,14 +130,12 @@ def _play(request: Request, terminal: Terminal) -> int:
     def keep(replay: replays.Replay) -> None:
         """The first game gets the names given; later ones are numbered, and replace nothing."""
         nonlocal recorded
-        record, gif = (
-            files.numbered(p) if recorded and p else p for p in (request.record, request.gif)
-        )
-        _write(replay, Request(record=record, gif=gif), terminal)
+        record, gif = (files.numbered(p) if recorded and p else p for p in (task.record, task.gif))
+        _write(replay, Task(record=record, gif=gif), terminal)
         recorded += 1
 
-    if request == Request():
+    if task == Task():
         windows.title()
     else:
-        windows.play(request.seed, request.options, keep)
+        windows.play(task.seed, task.options, keep)
     return 0

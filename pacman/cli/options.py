@@ -9,10 +9,11 @@ import click
 from pacman.errors import InputError
 
 Decorator = Callable[[Any], Any]
+Given = dict[str, Any]  # a command's options, in the types that Click has given them
 
 
 def together(*decorators: Decorator) -> Decorator:
-    def apply(command: Any) -> Any:
+    def apply(command: object) -> object:
         for decorator in reversed(decorators):
             command = decorator(command)
         return command
@@ -23,8 +24,8 @@ def together(*decorators: Decorator) -> Decorator:
 def _maker(many: bool) -> Callable[..., Decorator]:
     """In a sweep, each option takes a list, by commas or by being repeated."""
 
-    def option(*names: str, kind: Any = str, commas: bool = True, **details: Any) -> Decorator:
-        def split(context: click.Context, parameter: click.Parameter, given: tuple[str]) -> Any:
+    def option(*names: str, kind: type = str, commas: bool = True, **details: Any) -> Decorator:
+        def split(context: click.Context, parameter: click.Parameter, given: tuple[str]) -> object:
             parts = [part for text in given for part in (text.split(",") if commas else [text])]
             convert = click.types.convert_type(kind)
             return [convert(part.strip(), parameter, context) for part in parts] or None
@@ -75,7 +76,7 @@ def grid(many: bool = False) -> Decorator:
         option("--iterations", kind=int, metavar="K", help="Stop a solver after K sweeps."),
         option(
             "--policy",
-            metavar="FILE|ROWS|MOVE",
+            metavar="FILE|ROWS|MOVE|random",
             commas=False,
             help="The policy to follow or evaluate.",
         ),
@@ -126,7 +127,7 @@ recording = together(
 )
 
 
-def with_extra(options: dict[str, Any], many: bool = False) -> dict[str, Any]:
+def with_extra(options: Given, many: bool = False) -> Given:
     """The options that were given, with those of `--set` among them."""
     given = {
         name: value for name, value in options.items() if value is not None and name != "extra"

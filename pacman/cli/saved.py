@@ -1,26 +1,33 @@
 """`watch` and `replay`: open what an earlier run wrote."""
 
-from typing import Any
+from collections.abc import Callable
 
 from pacman.cli import grid, maze, steps
-from pacman.cli.steps import Request
+from pacman.cli.options import Given
+from pacman.cli.steps import Task
 from pacman.cli.terminal import Terminal
 from pacman.core import files
+from pacman.core.world import World
 from pacman.errors import InputError
-from pacman.learning.gridrun import GridRun
+from pacman.gridworld.world import GridWorld
+from pacman.maze.world import MazeWorld
 from pacman.storage import replays, saves
 
-
-def watch(given: dict[str, Any]) -> int:
-    request = Request.of(given | {"episodes": 0})
-    with Terminal(request.as_json).open() as terminal:
-        run = saves.load(str(request.load), request.agent, seed=request.seed, **request.options)
-        if isinstance(run, GridRun):
-            return grid.carry_out(run, request, terminal)
-        return maze.carry_out(run, request, terminal)
+_FRONTS: dict[type[World], Callable[..., int]] = {
+    MazeWorld: maze.carry_out,
+    GridWorld: grid.carry_out,
+}
 
 
-def replay(path: str, gif: str | None, headless: bool, as_json: bool) -> int:
+def watch(given: Given) -> int:
+    task = Task.of(given | {"episodes": 0})
+    with Terminal(task.as_json).open() as terminal:
+        run = saves.load(str(task.load), task.agent, seed=task.seed, **task.options)
+        return _FRONTS[type(run.world)](run, task, terminal)
+
+
+def replay(given: Given) -> int:
+    path, gif, headless, as_json = (given[name] for name in ("path", "gif", "headless", "as_json"))
     files.check_outputs([gif], [path])
     with Terminal(as_json).open() as terminal:
         recording = replays.load_replay(path)
@@ -41,7 +48,7 @@ def replay(path: str, gif: str | None, headless: bool, as_json: bool) -> int:
 
             save_gif(recording, gif)
             terminal.say(f"The animation is in {gif}")
-        if steps.window_opens(Request(headless=headless or as_json), terminal):
+        if steps.window_opens(Task(headless=headless or as_json), terminal):
             from pacman.ui import windows
 
             windows.replay(recording)

@@ -2,14 +2,16 @@
 
 import math
 from collections import Counter
-from typing import Any
 
+from pacman.cli.options import Given
+from pacman.cli.status import SOME_FAILED
 from pacman.cli.terminal import Terminal
 from pacman.core import files
 from pacman.experiments import plots
 from pacman.experiments.comparison import Comparison
 from pacman.experiments.statistics import Estimate
 from pacman.experiments.sweep import compare
+from pacman.worlds import WORLDS
 
 FORMATS = {
     "win_rate": ".1%",
@@ -18,13 +20,12 @@ FORMATS = {
     "rms_error": ".4f",
     "policy_loss": ".4f",
 }
-SOME_FAILED = 1
 
 
-def run(given: dict[str, Any]) -> int:
+def run(given: Given) -> int:
     csv, plot, as_json = given.pop("csv", None), given.pop("plot", None), given.pop("as_json")
     del given["headless"]  # it never opens a window
-    given["world"] = given["world"].removesuffix("world")
+    given["world"] = next(w.kind for w in WORLDS.values() if given["world"] in (w.kind, w.command))
     files.check_outputs([csv, plot], [*given.get("agent", ()), *given.get("layout", ())])
     if plot:
         plots.check_plot_path(plot)
@@ -44,6 +45,8 @@ def run(given: dict[str, Any]) -> int:
         terminal.json |= {"csv": str(csv), "plot": str(plot), "failed": len(comparison.failures)}
         for error, count in Counter(row.error for row in comparison.failures).items():
             terminal.note(f"{count} of the runs failed: {error}")
+        for note, count in Counter(row.note for row in comparison.rows if row.note).items():
+            terminal.note(f"{count} of the runs {note}.")
     return SOME_FAILED if comparison.failures else 0
 
 

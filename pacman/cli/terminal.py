@@ -1,24 +1,27 @@
 """Progress on standard error; reports, or one JSON object, on standard output."""
 
+import functools
 import json
 import math
 import shlex
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import Any
+from typing import TextIO
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
+from pacman.errors import Notice
 from pacman.jit.clock import compile_listeners
 from pacman.learning.results import Results
 
 RECENT_GAMES = 200  # behind the running win rate and score
 
 
-def _console(file: Any) -> Console:
+def _console(file: TextIO) -> Console:
     # Users' names and paths are printed as they are, never read as markup.
     width = None if file.isatty() else 200
     return Console(
@@ -29,7 +32,7 @@ def _console(file: Any) -> Console:
 class Terminal:
     def __init__(self, as_json: bool) -> None:
         self.as_json = as_json
-        self.json: dict[str, Any] = {}
+        self.json: dict[str, object] = {}
         self._out, self._err = _console(sys.stdout), _console(sys.stderr)
 
     @contextmanager
@@ -42,14 +45,28 @@ class Terminal:
 
         compile_listeners.append(announce)
         try:
-            with redirect_stdout(sys.stderr if self.as_json else sys.stdout):
+            with redirect_stdout(sys.stderr if self.as_json else sys.stdout), self._noting():
                 yield self
         finally:
             compile_listeners[:] = [other for other in compile_listeners if other is not announce]
         if self.as_json:
             print(json.dumps(_without_nans(self.json)))
 
-    def say(self, *parts: Any, style: str | None = None) -> None:
+    @contextmanager
+    def _noting(self) -> Iterator[None]:
+        """Our notices are plain sentences, each said once."""
+        usual, note = warnings.showwarning, functools.cache(self.note)
+
+        def show(
+            message: Warning | str, category: type[Warning], *where: object, **more: object
+        ) -> None:
+            note(str(message)) if category is Notice else usual(message, category, *where, **more)  # type: ignore[arg-type]
+
+        with warnings.catch_warnings(action="always", category=Notice):
+            warnings.showwarning = show
+            yield
+
+    def say(self, *parts: object, style: str | None = None) -> None:
         if not self.as_json:
             self._out.print(*parts, style=style)
 
@@ -109,7 +126,7 @@ def command(*words: object) -> str:
     return "python -m pacman " + shlex.join(map(str, words))
 
 
-def _without_nans(value: Any) -> Any:
+def _without_nans(value: object) -> object:
     if isinstance(value, dict):
         return {key: _without_nans(item) for key, item in value.items()}
     return None if isinstance(value, float) and not math.isfinite(value) else value

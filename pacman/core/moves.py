@@ -1,20 +1,55 @@
-"""The four moves. A set of moves is a mask in which bit `move` is set."""
+"""Moves are numbers from 0. The maze and the grid share the four of the compass."""
+
+from typing import Any
 
 import numpy as np
+
+from pacman.jit import BoolTable, Cells, CellTable, Frozen, unchecked
 
 NORTH, SOUTH, EAST, WEST, STOP = range(5)
 LETTERS = "NSEWX"
 NAMES = ("north", "south", "east", "west", "stop")
-ALL_MOVES = 0b1111
+ARROWS = "↑↓→←·"
 
 # y grows to the north, as in the lectures.
 DX = np.array([0, 0, 1, -1, 0])
 DY = np.array([1, -1, 0, 0, 0])
 REVERSE = np.array([SOUTH, NORTH, WEST, EAST, STOP])
 
-# For each mask: how many moves it holds, and which.
-MOVE_COUNT = np.array([mask.bit_count() for mask in range(16)])
+# In the maze, a set of directions is a mask in which bit `move` is set.
+MASKS: BoolTable = np.array([[mask >> move & 1 for move in range(4)] for mask in range(16)], bool)
+MOVE_COUNT = MASKS.sum(axis=1)
 MOVES_IN = np.array(
     [([move for move in range(4) if mask >> move & 1] + [STOP] * 4)[:4] for mask in range(16)],
     np.uint8,  # unsigned, so that indexing with a move needs no test for a negative index
 )
+
+
+class MoveSets(Frozen):
+    """The different sets of legal moves that a world has. A state holds only its set's number."""
+
+    allows: BoolTable  # [set, move]
+    members: CellTable  # [set, k]
+    sizes: Cells
+
+    def __init__(self, allows: BoolTable) -> None:
+        self.allows, self.sizes = allows, allows.sum(axis=1)
+        self.members = np.argsort(~allows, axis=1, kind="stable").astype(np.uint16)
+        self.tuples = [tuple(np.flatnonzero(row).tolist()) for row in allows]
+
+    @property
+    def moves(self) -> int:
+        return int(self.allows.shape[1])
+
+    @unchecked
+    def moves_in(self, number: int) -> Cells:
+        row = np.uint64(number)
+        return self.members[row, : self.sizes[row]]
+
+
+def distinct_rows(table: Any) -> tuple[Any, Any]:
+    """The different rows, and for each of the table's the number of its own."""
+    table = np.ascontiguousarray(table)
+    whole = table.view(f"V{table.itemsize * table.shape[1]}").ravel()  # far quicker than axis=0
+    _, first, numbers = np.unique(whole, return_index=True, return_inverse=True)
+    return table[first], numbers

@@ -1,10 +1,14 @@
 """Random numbers that are the same on every machine, and cheap to restart for each episode."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 import numpy as np
 
 from pacman.core.moves import MOVE_COUNT, MOVES_IN
 from pacman.jit import Struct, compiled, inlined
 
+T = TypeVar("T")
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -35,6 +39,18 @@ class Random(Struct):
     def normal(self) -> float:
         radius = np.sqrt(-2.0 * np.log(1.0 - self.uniform()))
         return float(radius * np.cos(2.0 * np.pi * self.uniform()))
+
+    @inlined
+    def below(self, count: int) -> int:
+        """A whole number from 0 to count − 1."""
+        return int(np.uint32(self.uniform() * count))
+
+    def random(self) -> float:
+        """`uniform`, by the name that it has in Python's `random`."""
+        return self.uniform()
+
+    def choice(self, options: Sequence[T]) -> T:
+        return options[self.below(len(options))]
 
     @inlined
     def pick(self, mask: int) -> int:

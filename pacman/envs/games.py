@@ -1,51 +1,49 @@
 """Any number of games of one world, which both kinds of environment step."""
 
 import secrets
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from pacman import limits
-from pacman.core.world import Observation, World
+from pacman.core.state import AnyState, Observation
+from pacman.core.world import DEFAULT_FEATURES, World
 from pacman.envs.observers import OBSERVERS, Observer, Rows
 from pacman.errors import InputError, unknown
-from pacman.gridworld.world import GridWorld
-from pacman.jit import Array, Bools, Floats, Ints, Struct, compiled, inlined, primitives
-from pacman.learning.setup import WORLD_OPTIONS
-from pacman.maze import features
-from pacman.maze.world import MazeWorld
+from pacman.jit import Array, Bools, Floats, Ints, Struct, compiled, primitives, unchecked
 
 Masks = Annotated[NDArray[np.int8], Array(np.int8, 2)]
-MASKS = np.array([[legal >> a & 1 for a in range(4)] for legal in range(16)], np.int8)
 STREAM = 4  # apart from those of training and evaluation
 
 
 class Games(Struct):
     world: World
     observer: Observer
-    gamma: float  # discounts a grid exit's reward, which is paid with the move that reaches it
-    states: Annotated[list[Any], Array(Observation)]
+    masks: Masks  # for each set of legal moves
+    states: Annotated[list[AnyState], Array(Observation)]
     luck: Annotated[NDArray[np.uint64], Array(np.uint64)]  # each game's place in its sequence
     seeds: Ints
     episodes: Ints  # begun since the seed was set
     over: Bools
 
-    def __init__(self, kind: str, count: int, observation: str, options: dict[str, Any]) -> None:
+    def __init__(
+        self, kind: type[World], count: int, observation: str, options: dict[str, object]
+    ) -> None:
         count = limits.whole("num_envs", count, 1, limits.VECTOR_GAMES)
         if observation not in OBSERVERS[kind]:
             raise unknown("observation", observation, OBSERVERS[kind])
-        known = [name for name in WORLD_OPTIONS[kind] if name != "trials"]
+        known = [name for name in kind.option_class.names() if name != "trials"]
         if stray := [name for name in options if name not in known]:
             raise unknown("option", stray[0], [*known, "observation", "render_mode"])
         if observation == "features":
-            options = {"features": features.DEFAULT if kind == "maze" else "default"} | options
+            options = {"features": DEFAULT_FEATURES} | options
         elif "features" in options:
             raise InputError('features apply only with observation="features"')
-        world = MazeWorld(**options) if kind == "maze" else GridWorld(**options)
-        self.world, self.gamma = world, getattr(world, "gamma", 1.0)
+        self.world = world = kind.make(**options)
         self.observer = OBSERVERS[kind][observation](world)
+        self.masks = world.space.sets.allows.astype(np.int8)
         start = world.new_state()
         self.states = [start.copy() for _ in range(count)]
         self.luck = np.zeros(count, np.uint64)
@@ -55,7 +53,7 @@ class Games(Struct):
     def seed(self, index: int, seed: int) -> None:
         self.seeds[index], self.episodes[index] = seed % 2**63, 0
 
-    @inlined
+    @unchecked
     def restart(self, index: int) -> None:
         world = self.world
         world.random.restart(self.seeds[index], STREAM, self.episodes[index])
@@ -64,21 +62,21 @@ class Games(Struct):
         self.luck[index], self.over[index] = world.random.counter, False
         self.episodes[index] += 1
 
-    @inlined
+    @unchecked
     def play(self, index: int, action: int) -> float:
         world, s = self.world, self.states[index]
         world.random.counter = self.luck[index]
-        reward = world.step(s, action, s) + self.gamma * s.final_value
+        reward = world.step(s, action, s)
         self.luck[index] = world.random.counter
         self.over[index] = s.terminal or s.moves >= world.max_moves
         return float(reward)
 
-    @inlined
+    @unchecked
     def show(self, index: int, rows: Rows, masks: Masks) -> None:
         s = self.states[index]
         self.observer.write(s, rows, index)
-        legal, mask = s.legal, masks[index]
-        mask[0], mask[1], mask[2], mask[3] = legal & 1, legal >> 1 & 1, legal >> 2 & 1, legal >> 3
+        legal, mask = self.masks[np.uint64(s.legal)], masks[index]
+        mask[0], mask[1], mask[2], mask[3] = legal[0], legal[1], legal[2], legal[3]
 
     @compiled
     def reset(self, chosen: Bools, rows: Rows, masks: Masks) -> None:
@@ -91,7 +89,7 @@ class Games(Struct):
 
     @compiled
     def step_one(self, action: int, rows: Rows) -> tuple[float, bool, bool, int]:
-        """For a single game: (reward, terminated, truncated, legal moves)."""
+        """For a single game: (reward, terminated, truncated, its set of legal moves)."""
         if not 0 <= action < 4:
             raise ValueError("an action must be 0, 1, 2 or 3")
         if self.over[0]:

@@ -1,15 +1,16 @@
 """Ways to turn a state into an observation."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
 from pacman.core.moves import DX, DY, REVERSE, STOP
-from pacman.core.world import AnyState
+from pacman.core.state import AnyState
+from pacman.core.world import World
 from pacman.gridworld.world import GridState, GridWorld
-from pacman.jit import Array, Struct, compiled, inlined, virtual
+from pacman.jit import Array, FloatCube, Struct, compiled, unchecked, virtual
 from pacman.maze.geometry import EMPTY
 from pacman.maze.ghosts import CYCLE_TURNS
 from pacman.maze.rules import SCARED_TURNS
@@ -24,8 +25,8 @@ PICTURE_SIDE = 336
 class Observer(Struct):
     """Writes observations as rows of `length` numbers, which `shape` then puts in their form."""
 
-    def __init__(self, world: Any) -> None:
-        self.space: spaces.Space[Any]
+    def __init__(self, world: World) -> None:
+        self.space: spaces.Box | spaces.Discrete[np.int64]
         self.length = 0
 
     def _box(self, low: float, high: float, *shape: int) -> None:
@@ -35,7 +36,7 @@ class Observer(Struct):
     def write(self, s: AnyState, rows: Rows, index: int) -> None:
         pass
 
-    def shape(self, rows: Rows, states: list[Any]) -> Any:
+    def shape(self, rows: Rows, states: list[AnyState]) -> NDArray[np.generic]:
         return rows.reshape(len(rows), *self.space.shape or ())
 
 
@@ -51,7 +52,7 @@ class Compact(Observer):
     per_level: float
 
     def __init__(self, world: MazeWorld) -> None:
-        start, maze = world.start, world.start.maze
+        start, maze = world.first, world.first.maze
         cell, heading, halfway = np.indices((maze.cells, STOP + 1, 2)).reshape(3, -1)
         x = (maze.x[cell] + 0.5 + 0.5 * halfway * DX[heading]) / maze.width
         y = (maze.y[cell] + 0.5 + 0.5 * halfway * DY[heading]) / maze.height
@@ -60,7 +61,7 @@ class Compact(Observer):
         items = maze.dot_count + maze.capsule_count
         self._box(-1, 1, PACMAN_NUMBERS + GHOST_NUMBERS * len(start.ghosts) + items)
 
-    @inlined
+    @unchecked
     def write_pose(self, row: Row, at: int, cell: int, heading: int, halfway: bool) -> None:
         pose = self.poses[np.uint64((cell * (STOP + 1) + heading) * 2 + halfway)]
         place = row[np.uint64(at) :]
@@ -92,18 +93,18 @@ class Planes(Observer):
     width: int
     height: int
 
-    def _set_background(self, planes: Any) -> None:
+    def _set_background(self, planes: FloatCube) -> None:
         _, self.height, self.width = planes.shape
-        self.background = planes.ravel()
+        self.background = planes.ravel().astype(np.float32)
         self._box(-1 if planes.min() < 0 else 0, 1, *planes.shape)
 
-    @inlined
+    @unchecked
     def clear(self, row: Row) -> None:
         background = self.background
         for i in range(len(row)):
             row[i] = background[i]
 
-    @inlined
+    @unchecked
     def at(self, plane: int, x: int, y: int) -> int:
         return (plane * self.height + self.height - 1 - y) * self.width + x
 
@@ -160,41 +161,47 @@ class CellNumber(Observer):
     def write(self, s: GridState, rows: Rows, index: int) -> None:
         rows[index, 0] = (self.height - s.y) * self.width + s.x - 1
 
-    def shape(self, rows: Rows, states: list[Any]) -> Any:
+    def shape(self, rows: Rows, states: list[AnyState]) -> NDArray[np.generic]:
         return rows[:, 0].astype(np.int64)
 
 
 class Features(Observer):
     """(move, feature). A blocked move's row, and all of a terminal state, is 0."""
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         # Of the bundled features, only classic's count of ghosts can pass 1, with over ten.
         largest = float(np.finfo(np.float32).max) if world.user_functions else 4.0
         self._box(-largest, largest, 4, len(world.feature_names))
 
     @compiled
     def write(self, s: AnyState, rows: Rows, index: int) -> None:
-        if not s.terminal:
-            s.describe()
+        s.observe()
         count = s.features.shape[1]
         for a in range(4):
-            is_open = not s.terminal and s.legal >> a & 1
             for i in range(count):
-                rows[index, a * count + i] = s.features[a, i] if is_open else 0.0
+                rows[index, a * count + i] = s.features[a, i]
 
 
 class Pixels(Observer):
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: World) -> None:
         from pacman.ui.pictures import Camera
 
-        self.camera, self.length = Camera(world, PICTURE_SIDE), 0
+        self.world, self.camera, self.length = world, Camera(world, PICTURE_SIDE), 0
         self.space = spaces.Box(0, 255, self.camera.pixels(world.new_state()).shape, np.uint8)
 
-    def shape(self, rows: Rows, states: list[Any]) -> Any:
+    def __reduce__(self) -> tuple[type, tuple[World]]:
+        return Pixels, (self.world,)
+
+    def shape(self, rows: Rows, states: list[AnyState]) -> NDArray[np.generic]:
         return np.stack([self.camera.pixels(state) for state in states])
 
 
-OBSERVERS: dict[str, dict[str, type[Observer]]] = {
-    "maze": {"compact": Compact, "planes": MazePlanes, "features": Features, "pixels": Pixels},
-    "grid": {"compact": CellNumber, "planes": GridPlanes, "features": Features, "pixels": Pixels},
+OBSERVERS: dict[type[World], dict[str, type[Observer]]] = {
+    MazeWorld: {"compact": Compact, "planes": MazePlanes, "features": Features, "pixels": Pixels},
+    GridWorld: {
+        "compact": CellNumber,
+        "planes": GridPlanes,
+        "features": Features,
+        "pixels": Pixels,
+    },
 }

@@ -1,41 +1,52 @@
 """Gymnasium's render modes. Nothing graphical is loaded until a picture is wanted."""
 
-from functools import cached_property
-from typing import Any
+from __future__ import annotations
 
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacman.core.state import Observation
+from pacman.core.world import World
 from pacman.errors import unknown
 
-METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array", "ansi"], "render_fps": 10}
+if TYPE_CHECKING:
+    from pacman.ui.pictures import Camera, Monitor
+
+Frame = NDArray[np.uint8] | str
+Info = dict[str, Any]
+METADATA: Info = {"render_modes": ["human", "rgb_array", "ansi"], "render_fps": 10}
 SIDE = 672
 
 
 class Renderer:
-    def __init__(self, world: Any, mode: str | None) -> None:
+    def __init__(self, world: World, mode: str | None) -> None:
         if mode is not None and mode not in METADATA["render_modes"]:
             raise unknown("render mode", mode, METADATA["render_modes"])
         self.world, self.mode = world, mode
 
+    def __reduce__(self) -> tuple[type, tuple[World, str | None]]:
+        return Renderer, (self.world, self.mode)
+
     @cached_property
-    def _camera(self) -> Any:
+    def _camera(self) -> Camera:
         from pacman.ui.pictures import Camera
 
         return Camera(self.world, SIDE)
 
     @cached_property
-    def _monitor(self) -> Any:
+    def _monitor(self) -> Monitor:
         from pacman.ui.pictures import Monitor
 
         return Monitor(self.world, SIDE, METADATA["render_fps"])
 
-    def render(self, state: Any) -> Any:
+    def render(self, state: Observation) -> Frame | None:
         if self.mode == "rgb_array":
             return self._camera.pixels(state)
         if self.mode == "ansi":
-            return (
-                f"{state}\n"
-                if self.world.kind == "maze"
-                else self.world.layout.text((state.x, state.y))
-            )
+            return self.world.text(state)
         if self.mode == "human":
             self._monitor.show(state)
         return None

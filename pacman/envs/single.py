@@ -2,30 +2,33 @@
 
 import operator
 from functools import cached_property
-from typing import Any
+from typing import Any, SupportsIndex
 
 import gymnasium
 import numpy as np
+from numpy.typing import NDArray
 
-from pacman.envs.games import MASKS, Games
-from pacman.envs.observers import Compact
-from pacman.envs.rendering import METADATA, Renderer
+from pacman.core.state import AnyState
+from pacman.core.world import World
+from pacman.envs.games import Games
+from pacman.envs.observers import Compact, Rows
+from pacman.envs.rendering import METADATA, Frame, Info, Renderer
 from pacman.gridworld.mdp import BLOCKED
-from pacman.jit import put
+from pacman.gridworld.world import GridWorld
+from pacman.maze.world import MazeWorld
 
+Seen = Any  # an array or a number, by the kind of observation
 Transition = tuple[float, int, float, bool]  # probability, next state, reward, terminated
-_MASKS = list(MASKS)
 
 
-class SingleEnv(gymnasium.Env[Any, Any]):
+class SingleEnv(gymnasium.Env[Seen, SupportsIndex]):
     """Actions 0 to 3 are north, south, east and west."""
 
-    kind: str
-    world: Any
+    kind: type[World]
     metadata = METADATA
 
     def __init__(
-        self, observation: str = "compact", render_mode: str | None = None, **options: Any
+        self, observation: str = "compact", render_mode: str | None = None, **options: object
     ) -> None:
         self._games = games = Games(self.kind, 1, observation, options)
         self.world = games.world
@@ -35,25 +38,22 @@ class SingleEnv(gymnasium.Env[Any, Any]):
         self._row_shape = 1, games.observer.length
         self._is_flat = isinstance(games.observer, Compact)
         self._step = games.step_one
-        self._options = options | {"observation": observation, "layout": self.world.layout}
+        self._masks = list(games.masks)
 
-    def __deepcopy__(self, memo: object) -> "SingleEnv":
-        """The same game at the same point, with the same luck to come."""
-        twin, games = type(self)(render_mode=self.render_mode, **self._options), self._games
-        twin.spec = self.spec
-        put(twin._games, states=[games.states[0].copy()])
-        for name in ("luck", "seeds", "episodes", "over"):
-            setattr(twin._games, name, getattr(games, name).copy())
-        return twin
+    def __getstate__(self) -> Info:
+        """A copy is the same game at the same point, with the same luck to come."""
+        return {"world": self.world} | vars(self) | {"_step": None}
+
+    def __setstate__(self, attributes: Info) -> None:
+        vars(self).update(attributes)
+        self._step = self._games.step_one
 
     @property
-    def state(self) -> Any:
+    def state(self) -> AnyState:
         """A copy of the present state, as agents see it."""
         return self._games.states[0].copy()
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Any, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Seen, Info]:
         super().reset(seed=seed)
         if seed is not None:
             self._games.seed(0, seed)
@@ -61,22 +61,22 @@ class SingleEnv(gymnasium.Env[Any, Any]):
         self._games.reset(np.ones(1, bool), rows, masks)
         return self._observation(rows), {"action_mask": masks[0]}
 
-    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+    def step(self, action: SupportsIndex) -> tuple[Seen, float, bool, bool, Info]:
         rows = np.empty(self._row_shape, np.float32)
         reward, terminated, truncated, legal = self._step(operator.index(action), rows)
-        info = {"action_mask": _MASKS[legal].copy()}
+        info = {"action_mask": self._masks[legal].copy()}
         return self._observation(rows), reward, terminated, truncated, info
 
-    def _observation(self, rows: Any) -> Any:
+    def _observation(self, rows: Rows) -> Seen:
         if self.render_mode == "human":
             self.render()
         return rows[0] if self._is_flat else self._games.observer.shape(rows, self._games.states)[0]
 
-    def action_masks(self) -> Any:
+    def action_masks(self) -> NDArray[np.bool_]:
         """The open moves, under the name that maskable learners look for."""
-        return MASKS[self._games.states[0].legal].astype(bool)
+        return np.array(self._masks[self._games.states[0].legal], bool)
 
-    def render(self) -> Any:
+    def render(self) -> Frame | None:
         return self._renderer.render(self._games.states[0])
 
     def close(self) -> None:
@@ -84,26 +84,26 @@ class SingleEnv(gymnasium.Env[Any, Any]):
 
 
 class PacmanEnv(SingleEnv):
-    kind = "maze"
+    kind = MazeWorld
 
 
 class GridWorldEnv(SingleEnv):
-    kind = "grid"
+    kind = GridWorld
+    world: GridWorld
 
     @cached_property
     def P(self) -> dict[int, dict[int, list[Transition]]]:
         """P[s][a] lists what can follow. Walls and exits lead only to themselves."""
         mdp = self.world.mdp
         number = ((mdp.grid.height - mdp.row) * mdp.grid.width + mdp.column - 1).tolist()
-        reward = mdp.reward.copy()
-        reward[: mdp.exits] += mdp.gamma * mdp.final_value
+        late = (mdp.gamma * mdp.payoff[mdp.pattern]).tolist()  # an exit pays on arrival
 
         def outcomes(cell: int, s: int, a: int) -> list[Transition]:
             if s == BLOCKED or s < mdp.exits:
                 return [(1.0, cell, 0.0, True)]
             return [
-                (chance, number[to], float(reward[to]), to < mdp.exits)
-                for to, chance in mdp.transitions(s, a).items()
+                (chance, number[to], reward + late[to], to < mdp.exits)
+                for chance, to, reward in mdp.transitions(s, a)
             ]
 
         states = enumerate(mdp.state_at.ravel().tolist())

@@ -8,16 +8,24 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
 
-from pacman.envs.games import Games
-from pacman.envs.rendering import METADATA, Renderer
+from pacman.core.world import World
+from pacman.envs.games import Games, Masks
+from pacman.envs.observers import Rows
+from pacman.envs.rendering import METADATA, Frame, Info, Renderer
 from pacman.errors import InputError
+from pacman.gridworld.world import GridWorld
+from pacman.jit import Bools
+from pacman.maze.world import MazeWorld
+
+Batch = NDArray[Any]  # an item for each game
 
 
-class NativeVectorEnv(VectorEnv[Any, Any, Any]):
+class NativeVectorEnv(VectorEnv[Batch, ArrayLike, Batch]):
     """Every array that a step returns is new, and no later step changes it."""
 
-    kind: str
+    kind: type[World]
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
@@ -27,7 +35,7 @@ class NativeVectorEnv(VectorEnv[Any, Any, Any]):
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
-        **options: Any,
+        **options: object,
     ) -> None:
         if max_episode_steps is not None:
             options["max_moves"] = max_episode_steps
@@ -42,12 +50,17 @@ class NativeVectorEnv(VectorEnv[Any, Any, Any]):
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._begun = False
 
+    def __getstate__(self) -> Info:
+        return {"_world": self._games.world} | vars(
+            self
+        )  # first, so that a copy's states follow it
+
     def reset(
         self,
         *,
         seed: int | Sequence[int | None] | None = None,
-        options: dict[str, Any] | None = None,
-    ) -> tuple[Any, dict[str, Any]]:
+        options: Info | None = None,
+    ) -> tuple[Batch, Info]:
         """With one seed, game i gets seed + i. `options["reset_mask"]` restarts only some."""
         chosen = np.array((options or {}).get("reset_mask", np.ones(self.num_envs)), bool)
         if isinstance(seed, int | np.integer):
@@ -61,12 +74,12 @@ class NativeVectorEnv(VectorEnv[Any, Any, Any]):
         self._begun = True
         return self._restart(chosen)
 
-    def _restart(self, chosen: Any) -> tuple[Any, dict[str, Any]]:
+    def _restart(self, chosen: Bools) -> tuple[Batch, Info]:
         rows, masks = self._games.blank()
         self._games.reset(chosen, rows, masks)
         return self._observe(rows, masks)
 
-    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+    def step(self, actions: ArrayLike) -> tuple[Batch, Batch, Batch, Batch, Info]:
         games, count = self._games, self.num_envs
         if not self._begun or (self.autoreset_mode is AutoresetMode.DISABLED and games.over.any()):
             raise ResetNeeded("call reset() first: a game has no episode under way")
@@ -91,26 +104,26 @@ class NativeVectorEnv(VectorEnv[Any, Any, Any]):
             infos |= {"final_info": final, "_final_info": over.copy()}
         return observations, rewards, terminated, truncated, infos
 
-    def _observe(self, rows: Any, masks: Any) -> tuple[Any, dict[str, Any]]:
+    def _observe(self, rows: Rows, masks: Masks) -> tuple[Batch, Info]:
         if self.render_mode == "human":
             self.render()
         infos = {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}
         return self._games.observer.shape(rows, self._games.states), infos
 
-    def render(self) -> Any:
+    def render(self) -> tuple[Frame | None, ...] | Frame | None:  # type: ignore[override]
         """A frame for each game. The `human` window shows the first game."""
         if self.render_mode in (None, "human"):
             return self._renderer.render(self._games.states[0])
         return tuple(self._renderer.render(state) for state in self._games.states)
 
-    def close_extras(self, **kwargs: Any) -> None:
+    def close_extras(self, **kwargs: object) -> None:
         if renderer := vars(self).get("_renderer"):
             renderer.close()
 
 
 class PacmanVectorEnv(NativeVectorEnv):
-    kind = "maze"
+    kind = MazeWorld
 
 
 class GridWorldVectorEnv(NativeVectorEnv):
-    kind = "grid"
+    kind = GridWorld

@@ -5,11 +5,11 @@ import io
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from pacman.core import files
 from pacman.experiments import plots
 from pacman.experiments.curves import Curves
+from pacman.experiments.jobs import Result
 from pacman.experiments.statistics import Estimate, mean_interval
 
 SUMMARISED = ("win_rate", "mean_score", "timeouts", "rms_error", "policy_loss")
@@ -17,17 +17,20 @@ SUMMARISED = ("win_rate", "mean_score", "timeouts", "rms_error", "policy_loss")
 
 @dataclass(frozen=True)
 class Row:
-    labels: dict[str, Any]  # the agent, the layout and the options given
+    labels: dict[str, object]  # the agent, the layout and the options given
     seed: int
     measures: dict[str, float]
     curves: Curves
     error: str = ""
+    note: str = ""  # about a run that finished, but not as it was asked to
 
     @classmethod
-    def of(cls, labels: dict[str, Any], seed: int, result: dict[str, Any]) -> "Row":
+    def of(cls, labels: dict[str, object], seed: int, result: Result) -> "Row":
         if "error" in result:
             return cls(labels, seed, {}, Curves(), result["error"])
-        return cls(labels, seed, dict(result["measures"]), Curves(**result["curves"]))
+        return cls(
+            labels, seed, dict(result["measures"]), Curves(**result["curves"]), "", result["note"]
+        )
 
 
 @dataclass(frozen=True)
@@ -85,10 +88,15 @@ class Comparison:
         """One row for each run."""
         measures = dict.fromkeys(name for row in self.rows for name in row.measures)
         text = io.StringIO()
-        writer = csv.DictWriter(text, [*self._label_names, "seed", *measures, "error"])
+        writer = csv.DictWriter(text, [*self._label_names, "seed", *measures, "error", "note"])
         writer.writeheader()
         for row in self.rows:
-            cells = row.labels | {"seed": row.seed} | row.measures | {"error": row.error}
+            cells = (
+                row.labels
+                | {"seed": row.seed}
+                | row.measures
+                | {"error": row.error, "note": row.note}
+            )
             writer.writerow({name: _cell(value) for name, value in cells.items()})
         files.write_text(path, text.getvalue())
 
@@ -102,7 +110,7 @@ def _bounded(name: str, estimate: Estimate) -> Estimate:
     return Estimate(estimate.centre, max(estimate.low, low), min(estimate.high, high))
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: object) -> object:
     if isinstance(value, float) and math.isnan(value):
         return ""
     # A spreadsheet would run text that starts like a formula.

@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pacman.gridworld.grid import Cell
-from pacman.learning.gridrun import GridRun
-from pacman.learning.run import Progress, Run
+from pacman.learning.results import Results
+from pacman.learning.run import AnyRun, Progress
 
 WIN_RATE, SCORE = "win rate", "mean score"
 RMS_ERROR, POLICY_LOSS = "RMS error", "policy loss"
@@ -24,7 +23,7 @@ class Curves:
             self.series.setdefault(name, []).append(value)
 
 
-def training_curves(run: Run) -> Curves:
+def training_curves(run: AnyRun) -> Curves:
     """The win rate and score of the training episodes, exploration and all."""
     curves = Curves()
     for point in run.curve:
@@ -32,7 +31,7 @@ def training_curves(run: Run) -> Curves:
     return curves
 
 
-def weight_curves(run: Run) -> Curves:
+def weight_curves(run: AnyRun) -> Curves:
     curves, names = Curves(), list(run.weights)
     for point in run.curve:
         if names and len(point.weights) == len(names):
@@ -40,41 +39,44 @@ def weight_curves(run: Run) -> Curves:
     return curves
 
 
-def utility_name(cell: Cell) -> str:
-    return f"U({cell[0]},{cell[1]})"
+def utility_name(run: AnyRun, state: int) -> str:
+    return f"U{run.measures.mdp.label(state)}"
 
 
-def measure(run: GridRun, cells: Sequence[Cell] = ()) -> dict[str, float]:
-    """How far a grid agent is from the truth just now, and its utilities for those cells."""
-    estimates, mdp = run.estimates(), run.world.mdp
-    loss = math.nan if run.is_passive else run.policy_loss(estimates)
-    utilities = {utility_name(cell): float(estimates.values[mdp.state(cell)]) for cell in cells}
-    return {RMS_ERROR: run.rms_error(estimates), POLICY_LOSS: loss} | utilities
+def measure(run: AnyRun, states: Sequence[int] = ()) -> dict[str, float]:
+    """How far an agent is from the truth just now, and its values for those states."""
+    measures = run.measures
+    estimates, is_passive = measures.estimates(with_q=False), run.learns and run.agent._followed_
+    loss = math.nan if is_passive else measures.policy_loss(estimates)
+    utilities = {utility_name(run, s): float(estimates.values[s]) for s in states}
+    return {RMS_ERROR: measures.rms_error(estimates), POLICY_LOSS: loss} | utilities
 
 
-def probe(run: Run) -> dict[str, float]:
-    """How well a maze agent plays just now, with exploration off."""
-    games = run.agent.default_games(run.world) // PROBE_SHARE
+def probe(run: AnyRun) -> dict[str, float]:
+    """How well an agent plays just now, with exploration off."""
+    games = run.default_games // PROBE_SHARE
     if not games:  # each game takes long, so the latest training episodes have to do
         return {WIN_RATE: run.curve[-1].win_rate, SCORE: run.curve[-1].mean_score}
-    results = run.probe(games)
+    results = run.evaluate(games)
     return {WIN_RATE: results.win_rate, SCORE: results.mean_score}
 
 
 def train_and_measure(
-    run: Run,
+    run: AnyRun,
     curves: Curves,
     episodes: int | None = None,
-    cells: Sequence[Cell] = (),
+    states: Sequence[int] = (),
     progress: Progress | None = None,
 ) -> None:
     """Train, and add to `curves` at each checkpoint. Measuring changes nothing that is learned."""
     checkpoints = len(run.curve)
-    for batch in run.training_batches(episodes):
+
+    def look(so_far: Results, latest: Results) -> None:
+        nonlocal checkpoints
         if len(run.curve) > checkpoints:
             checkpoints = len(run.curve)
-            curves.add(
-                run.episodes, measure(run, cells) if isinstance(run, GridRun) else probe(run)
-            )
+            curves.add(run.episodes, measure(run, states) if run.world.is_measured else probe(run))
         if progress:
-            progress(run.training, batch)
+            progress(so_far, latest)
+
+    run.train(episodes, look)

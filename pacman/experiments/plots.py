@@ -1,9 +1,11 @@
 """Learning curves as image files. No display is needed."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,7 +14,11 @@ from pacman.errors import InputError
 from pacman.experiments import curves as names
 from pacman.experiments.curves import Curves
 from pacman.experiments.statistics import mean_interval, median_quartiles
-from pacman.learning.run import Run
+from pacman.learning.run import AnyRun
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.lines import Line2D
 
 FORMATS = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -35,7 +41,7 @@ def check_plot_path(path: files.PathLike) -> None:
     files.check_writable(path)
 
 
-def plot(run: Run, path: files.PathLike, probes: Curves | None = None) -> None:
+def plot(run: AnyRun, path: files.PathLike, probes: Curves | None = None) -> None:
     """One run's win rate, score and weights over its training."""
     training, weights = names.training_curves(run), names.weight_curves(run)
     title = f"{run.agent_name} on {run.world.name}, seed {run.seed}"
@@ -75,7 +81,7 @@ def plot_comparison(groups: Mapping[str, Sequence[Curves]], path: files.PathLike
 
 
 @contextmanager
-def _figure(path: files.PathLike, panels: int, title: str) -> Iterator[Any]:
+def _figure(path: files.PathLike, panels: int, title: str) -> Iterator[list[Axes]]:
     import matplotlib
     from matplotlib.figure import Figure
 
@@ -84,7 +90,7 @@ def _figure(path: files.PathLike, panels: int, title: str) -> Iterator[Any]:
         figure = Figure(figsize=(4.4 * panels + 1, 4), dpi=120)
         figure.suptitle(title)
         figure.subplots_adjust(wspace=0.28, top=0.84)
-        yield figure.subplots(1, panels, squeeze=False)[0]
+        yield list(figure.subplots(1, panels, squeeze=False)[0])
         with files.atomic_write(path) as file:
             figure.savefig(file, format=Path(path).suffix[1:].lower(), bbox_inches="tight")
 
@@ -99,8 +105,12 @@ def _style(index: int) -> dict[str, str]:
 
 
 def _lines(
-    axes: Any, title: str, groups: Mapping[str, Sequence[Curves]], name: str, unit: str = "episodes"
-) -> dict[str, Any]:
+    axes: Axes,
+    title: str,
+    groups: Mapping[str, Sequence[Curves]],
+    name: str,
+    unit: str = "episodes",
+) -> dict[str, Line2D]:
     lines = {
         label: _band(axes, runs, name, _style(index))
         for index, (label, runs) in enumerate(groups.items())
@@ -115,23 +125,25 @@ def _lines(
 
 
 def _series(
-    axes: Any, title: str, runs: Sequence[Curves], shown: Sequence[str], unit: str = "episodes"
+    axes: Axes, title: str, runs: Sequence[Curves], shown: Sequence[str], unit: str = "episodes"
 ) -> None:
     lines = [_band(axes, runs, name, _style(index)) for index, name in enumerate(shown)]
     axes.legend(lines, shown, loc="upper left", bbox_to_anchor=(1, 1))
     _label(axes, title, unit)
 
 
-def _band(axes: Any, runs: Sequence[Curves], name: str, style: dict[str, str]) -> Any:
+def _band(axes: Axes, runs: Sequence[Curves], name: str, style: dict[str, str]) -> Line2D:
     summarise = median_quartiles if name == names.POLICY_LOSS else mean_interval
     points = zip(*(curves.series[name] for curves in runs), strict=False)
     centre, low, high = np.array([summarise(values) for values in points]).T
     episodes = runs[0].episodes[: len(centre)]
     axes.fill_between(episodes, low, high, color=style["color"], alpha=0.18, linewidth=0)
-    return axes.plot(episodes, centre, marker="o" if len(centre) < 5 else "", **style)[0]
+    return axes.plot(
+        episodes, centre, style["linestyle"], marker="o" * (len(centre) < 5), c=style["color"]
+    )[0]
 
 
-def _label(axes: Any, title: str, unit: str) -> None:
+def _label(axes: Axes, title: str, unit: str) -> None:
     axes.set_title(title, fontsize=11)
     axes.set_xlabel(unit)
     if axes.dataLim.x1 > LINEAR_UP_TO[unit]:

@@ -6,19 +6,26 @@ import json
 import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pacman import limits
-from pacman.core import files
-from pacman.errors import InputError
+from pacman.api import make_run
+from pacman.core import files, plugins
+from pacman.core.world import World
+from pacman.errors import InputError, unknown
 from pacman.experiments.comparison import Comparison, Row
-from pacman.experiments.jobs import Job, carry_out, plugin_paths, read_sources
+from pacman.experiments.jobs import Job, Result, carry_out, read_source
+from pacman.experiments.reads import are_unchanged
+from pacman.learning.agent import learns
 from pacman.learning.loader import find_agent
-from pacman.learning.setup import WORLD_OPTIONS, make_run
+from pacman.learning.request import wished_layout
+from pacman.learning.settings import settings_of
+from pacman.worlds import WORLDS
 
-Variant = tuple[dict[str, Any], Job]  # what its rows are labelled with, and its job for seed 0
+Variant = tuple[dict[str, object], Job]  # what its rows are labelled with, and its job for seed 0
 
 
 def compare(
@@ -33,7 +40,7 @@ def compare(
     workers: int | None = None,
     cluster: str | None = None,
     progress: Callable[[int, int], None] | None = None,
-    **options: Any,
+    **options: object,
 ) -> Comparison:
     """Run each combination with the seeds `seed`, `seed` + 1 and so on.
 
@@ -48,16 +55,16 @@ def compare(
         workers = limits.whole("workers", workers, 1, 1024)
         if cluster:
             raise InputError("workers doesn't apply on a cluster, which has its own")
-    if world not in WORLD_OPTIONS:
-        raise InputError(f"world must be maze or grid, not {world!r}")
-    if games == 0 and world == "maze":
-        raise InputError("comparing agents in a maze takes at least one game")
+    if world not in WORLDS:
+        raise unknown("world", world, WORLDS)
+    if games == 0 and not WORLDS[world].is_measured:
+        raise InputError(f"comparing agents in a {world} takes at least one game")
     axes = {name: _listed(value) for name, value in options.items() if value is not None}
     agents = _listed(agent)
     if seeds * len(agents) * math.prod(map(len, axes.values())) > limits.SWEEP_RUNS:
         raise InputError(f"the sweep is over the limit of {limits.SWEEP_RUNS:,} runs")
 
-    variants = list(_variants(world, agents, axes, episodes, games))
+    variants = list(_variants(WORLDS[world], agents, axes, episodes, games))
     everything = repr([seed, seeds, *((labels, job.digest) for labels, job in variants)])
     identity = hashlib.sha256(everything.encode()).hexdigest()[:8]
     folder = Path("runs", "compare") if out is None else Path(out)
@@ -86,74 +93,81 @@ def compare(
 def _listed(value: Any) -> list[Any]:
     is_many = isinstance(value, list | tuple | range) or bool(getattr(value, "shape", ()))
     values = list(value) if is_many else [value]
-    if not values or any(callable(item) for item in values):
+    values = [
+        ",".join(map(str, item))
+        if isinstance(item, list | tuple) and not any(map(callable, item))
+        else item
+        for item in values
+    ]
+    if not values or any(isinstance(item, list | tuple) or callable(item) for item in values):
         raise InputError("a sweep takes names, paths and numbers, which it can send to its workers")
     return list(dict.fromkeys(str(item) if isinstance(item, Path) else item for item in values))
 
 
 def _variants(
-    world: str,
+    world: type[World],
     agents: list[str],
-    axes: dict[str, list[Any]],
+    axes: dict[str, list[object]],
     episodes: int | None,
     games: int | None,
 ) -> Iterator[Variant]:
     kinds = {agent: find_agent(agent) for agent in agents}
-    if "keyboard" in kinds or "trials" in axes:
+    if any(kind.is_human for kind in kinds.values()) or "trials" in axes:
         raise InputError("a sweep can't use the keyboard or typed trials")
     takes = {
-        agent: {*WORLD_OPTIONS[world], *kind.settings}
+        agent: {*world.option_class.names(), *settings_of(kind)}
         - (set() if kind.uses_features else {"features"})
         for agent, kind in kinds.items()
     }
     if unused := [name for name in axes if not any(name in names for names in takes.values())]:
         raise InputError(f"{unused[0]} doesn't apply to {' or '.join(agents)}")
-    if episodes and not any(kind.learns() for kind in kinds.values()):
+    if episodes and not any(map(learns, kinds.values())):
         raise InputError(f"training doesn't apply to {' or '.join(agents)}")
-    if world == "maze":  # agents with different default mazes must still meet on one
-        defaults = {kind.default_layout for kind in kinds.values()}
-        axes = {"layout": ["tiny" if "tiny" in defaults else min(defaults)]} | axes
-    for agent, kind in kinds.items():
+    if wishes := [layout for kind in kinds.values() if (layout := wished_layout(kind, world))]:
+        axes = {"layout": [max(wishes, key=wishes.count)], **axes}  # they must all meet on one
+    for agent in kinds:
         own = {name: values for name, values in axes.items() if name in takes[agent]}
         for values in itertools.product(*own.values()):
             options = dict(zip(own, values, strict=True))
+            plugins.loaded_files.clear()
             # This finds any bad option now, and compiles once for all the workers.
-            run = make_run(world, kind, 0, **options)
+            run = make_run(world, agent, 0, **options)
             labels = {"agent": agent, "layout": run.world.name} | options
             sent = {name: run.settings.get(name, value) for name, value in options.items()}
             sent.pop("layout", None)
-            layout = "\n".join(run.world.layout.rows) if world == "maze" else str(run.world.layout)
-            sources = read_sources(plugin_paths(agent, options.get("features")))
-            yield labels, Job(world, agent, layout, sent, episodes, games, sources=sources)
+            rows = run.world.options.layout_rows
+            sources = {str(path): read_source(path) for path in plugins.loaded_files}
+            yield labels, Job(world.kind, agent, rows, sent, episodes, games, sources=sources)
 
 
-def _recall(folder: Path, digest: str) -> dict[str, Any] | None:
+def _recall(folder: Path, digest: str) -> Result | None:
     try:
-        result: dict[str, Any] = json.loads((folder / "finished" / f"{digest}.json").read_bytes())
+        result: Result = json.loads((folder / "finished" / f"{digest}.json").read_bytes())
         Row.of({}, 0, result)
-    except (OSError, ValueError, TypeError, LookupError):  # missing or damaged: run it again
-        return None
-    return result
+        return result if are_unchanged(result["read"]) else None
+    except (OSError, ValueError, TypeError, LookupError, AttributeError):
+        return None  # it is missing or damaged: run it again
 
 
-def _on_this_machine(jobs: list[Job], workers: int | None) -> Iterator[tuple[Job, dict[str, Any]]]:
-    from joblib import Parallel, delayed
+def _on_this_machine(jobs: list[Job], workers: int | None) -> Iterator[tuple[Job, Result]]:
+    from joblib import Parallel, delayed, effective_n_jobs
 
     waiting = {job.digest: job for job in jobs}
-    try:
-        parallel = Parallel(workers or -1, return_as="generator_unordered", batch_size=1)
-        for job, result in parallel(delayed(carry_out)(job) for job in jobs):
-            del waiting[job.digest]
-            yield job, result
-    except BrokenExecutor:  # a worker died; one job at a time shows whose fault it is
-        for job in waiting.values():
-            try:
-                yield Parallel(2)([delayed(carry_out)(job)])[0]
-            except BrokenExecutor:
-                yield job, {"error": "its worker process died"}
+    # One worker would be this very process, which users' code might end.
+    if effective_n_jobs(workers or -1) > 1 or not any(job.sources for job in jobs):
+        with suppress(BrokenExecutor):  # a worker died; one job at a time shows whose fault it is
+            parallel = Parallel(workers or -1, return_as="generator_unordered", batch_size=1)
+            for job, result in parallel(delayed(carry_out)(job) for job in jobs):
+                del waiting[job.digest]
+                yield job, result
+    for job in waiting.values():
+        try:
+            yield Parallel(2)([delayed(carry_out)(job)])[0]
+        except BrokenExecutor:
+            yield job, {"error": "its worker process died"}
 
 
-def _on_cluster(jobs: list[Job], address: str) -> Iterator[tuple[Job, dict[str, Any]]]:
+def _on_cluster(jobs: list[Job], address: str) -> Iterator[tuple[Job, Result]]:
     try:
         from distributed import Client, as_completed
     except ImportError:

@@ -29,6 +29,10 @@ class Grid:
     start: Cell
     name: str = "grid"
 
+    def __eq__(self, other: object) -> bool:
+        same_start = isinstance(other, Grid) and self.start == other.start
+        return self is other or (same_start and np.array_equal(self.cells, other.cells, True))  # type: ignore[attr-defined]
+
     @property
     def width(self) -> int:
         return int(self.cells.shape[1])

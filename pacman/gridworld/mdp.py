@@ -1,139 +1,160 @@
 """The grid as a Markov decision process."""
 
-from typing import Annotated, Any
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pacman import limits
-from pacman.core.moves import DX, DY, EAST, NORTH, SOUTH, WEST
-from pacman.errors import InputError, unknown
+from pacman.core.mdp import BEST, MDP, SKIP, NumberTable, Patterns
+from pacman.core.moves import DX, DY, EAST, NORTH, SOUTH, WEST, MoveSets, distinct_rows
+from pacman.errors import InputError, UnboundedError
 from pacman.gridworld.grid import WALL, Cell, Grid
-from pacman.jit import Array, Floats, FloatTable, IndexTable, Indices, Struct, compiled, inlined
+from pacman.jit import Floats, FloatTable, IndexTable, Indices, compiled, threaded
 
 # Where each move may slip to.
-SLIPS = np.array([[WEST, EAST], [EAST, WEST], [NORTH, SOUTH], [SOUTH, NORTH]])
+SLIPS = [[WEST, EAST], [EAST, WEST], [NORTH, SOUTH], [SOUTH, NORTH]]
 BLOCKED, UNNUMBERED = -1, -2
+PLAIN = 0  # the pattern of a cell in which every move pays just the living reward
 
 
-class MDP(Struct):
-    """States are numbered by their distance from an exit: the exits first, cut-off cells last.
+@dataclass(frozen=True, kw_only=True)
+class Physics:
+    gamma: float = 1.0
+    noise: float = 0.2
+    living_reward: float = -0.04
+    reward_on: str = "exit"
 
-    Sweeping them in that order carries values outwards in one pass.
+
+class GridMDP(MDP):
+    """The exits come first, then the other cells by their distance from one, and last the end.
+
+    As in the lecture, an exit is worth its reward: its only outcome pays that, and leads to the
+    end, which is the one terminal state. A cell's four ways are the four directions.
     """
 
-    gamma: float
     noise: float
     living_reward: float
-    states: int
     exits: int
-    start: int
-    neighbor: Annotated[NDArray[np.uint32], Array(np.uint32, 2)]  # [s, direction]
-    chance: FloatTable  # [move, direction]: the probability of going that way
-    reward: Floats  # for a move that ends in the state
-    payoffs: Floats  # each exit's number in the file
-    final_value: Floats  # U of each exit
+    neighbor: NumberTable  # [s, direction]
     column: Indices
     row: Indices
 
-    def __init__(
-        self,
-        grid: Grid,
-        gamma: float = 1.0,
-        noise: float = 0.2,
-        living_reward: float = -0.04,
-        reward_on: str = "exit",
-    ) -> None:
-        self.grid, self.reward_on = grid, str(reward_on).lower()
-        self.gamma = limits.number("gamma", gamma, 0, 1)
-        self.noise = limits.number("noise", noise, 0, 1)
-        self.living_reward = limits.number(
-            "living_reward", living_reward, -limits.REWARD, limits.REWARD
-        )
-        if self.reward_on not in ("exit", "entry"):
-            raise unknown("reward convention", reward_on, ("exit", "entry"))
-
+    def __init__(self, grid: Grid, physics: Physics) -> None:
+        self.grid, self.physics = grid, physics
+        self.noise, self.living_reward = physics.noise, physics.living_reward
         is_exit = np.isfinite(grid.cells)
-        self.exits = int(is_exit.sum())
-        self.states = int((grid.cells != WALL).sum())
-        numbers = np.where(grid.cells == WALL, BLOCKED, UNNUMBERED).astype(np.int32)
-        numbers[is_exit] = np.arange(self.exits)
-        self.column, self.row = np.zeros((2, self.states), np.int32)
-        self.neighbor = np.zeros((self.states, 4), np.uint32)
+        self.payoffs = grid.cells[is_exit]  # each exit's number in the file
+        self.exits, self.cells = len(self.payoffs), int((grid.cells != WALL).sum())
+        self.state_at = np.where(grid.cells == WALL, BLOCKED, UNNUMBERED).astype(np.int32)
+        self.state_at[is_exit] = np.arange(self.exits)  # rows from the top
 
-        self.chance = np.eye(4) * (1 - self.noise)
-        self.chance[np.arange(4)[:, None], SLIPS] = self.noise / 2
-        self.payoffs = grid.cells[is_exit]
-        self.reward = np.full(self.states, self.living_reward)
-        self.final_value = np.zeros(self.exits)
-        (self.final_value if self.reward_on == "exit" else self.reward)[: self.exits] = self.payoffs
-        connected = self._number_states(numbers)
-        self.state_at = numbers  # rows from the top; BLOCKED for a wall
-        self.start = int(numbers[grid.index(grid.start)])
+        size = self.cells + 1
+        column, row = np.zeros((2, size), np.int32)
+        neighbor = np.zeros((size, 4), np.uint32)
+        connected = _number_states(self.state_at, self.exits, column, row, neighbor)
+        neighbor[: self.exits] = neighbor[self.cells] = self.cells
+        self.column, self.row, self.neighbor = column, row, neighbor
+        self.is_ordered, self.always_ends = True, connected == self.cells
+        self._connected = connected
+        self.start = self.state(grid.start)
 
+        patterns, pattern = self._patterns()
+        first_way = np.arange(0, 4 * size, 4, dtype=np.uint32)
+        super().__init__(
+            physics.gamma, patterns, pattern, first_way, neighbor.ravel(), {self.start: 1.0}
+        )
+
+    def _special_rewards(self) -> tuple[NDArray[np.intp], FloatTable]:
+        """The cells where some direction doesn't pay the living reward, and what each pays."""
+        if self.physics.reward_on == "exit":
+            return np.zeros(0, np.intp), np.zeros((0, 4))
+        special = np.flatnonzero((self.neighbor < self.exits).any(axis=1))
+        arrival = np.append(self.payoffs, self.living_reward)
+        return special, arrival[np.minimum(self.neighbor[special], self.exits)]
+
+    def _patterns(self) -> tuple[Patterns, NDArray[np.uint32]]:
+        special, rewards = self._special_rewards()
+        rewards, which = distinct_rows(rewards)
+        rewards = np.vstack([np.full(4, self.living_reward), rewards])
+        is_paid_late = self.physics.reward_on == "exit"
+        payoffs, which_exit = np.unique(self.payoffs * is_paid_late, return_inverse=True)
+        walks, exits = len(rewards), len(payoffs)
+
+        pattern = np.full(self.cells + 1, PLAIN, np.uint32)
+        pattern[special], pattern[: self.exits] = 1 + which, walks + which_exit
+        pattern[self.cells] = walks + exits
+
+        move, way, chance, low, high = np.array(self._steps()).T
+        way, leaving = way.astype(int), np.ones(4 * exits)
+        counts = (
+            [np.bincount(move.astype(int), minlength=4).tolist()] * walks
+            + [[1] * 4] * exits
+            + [[0] * 4]
+        )
+        ends = np.cumsum(counts).reshape(-1, 4)
+        patterns = Patterns(
+            sets=MoveSets(np.ones((1, 4), bool)),
+            legal=np.zeros(len(counts), np.uint32),
+            ends=np.arange(len(counts)) >= walks,
+            payoff=np.concatenate([np.zeros(walks), payoffs, [0.0]]),
+            first=np.column_stack([np.append(0, ends[:-1, -1]), ends]),
+            way=np.append(np.tile(way, walks), 0 * leaving),
+            chance=np.append(np.tile(chance, walks), leaving),
+            reward=np.append(rewards[:, way], payoffs.repeat(4)),
+            low=np.append(np.tile(low, walks), 0 * leaving),
+            high=np.append(np.tile(high, walks), leaving),
+        )
+        return patterns, pattern
+
+    def _steps(self) -> list[tuple[int, int, float, float, float]]:
+        """Each move, with a direction that it may take, its chance, and the luck that brings it."""
+        noise, steps = self.noise, []
+        for move, (left, right) in enumerate(SLIPS):
+            steps.append((move, right, noise / 2, 0.0, noise / 2))
+            steps.append((move, left, noise / 2, noise / 2, noise))
+            steps.append((move, move, 1 - noise, noise, 1.0))
+        return sorted(step for step in steps if step[2] > 0)
+
+    @cached_property
+    def reward_range(self) -> tuple[float, float]:
+        return self.living_reward, self.living_reward
+
+    def check_bounded(self) -> None:
         if self.gamma == 1 and self.living_reward > 0:
-            raise InputError(
+            raise UnboundedError(
                 "with gamma 1 and a positive living reward the values are unbounded, since never "
                 "leaving pays without end. Lower the living reward to 0 or less, or gamma below 1"
             )
-        if self.gamma == 1 and connected < self.states:
-            stuck = self.start if self.start >= connected else connected
-            raise InputError(
-                f"no exit can be reached from {self.label(stuck)}, so with gamma 1 its episodes "
-                "never end and values are unbounded. Open a way to an exit, or lower gamma"
+        if self.gamma == 1 and self.start >= self._connected:
+            raise UnboundedError(
+                f"no exit can be reached from {self.label(self.start)}, so with gamma 1 its "
+                "episodes never end and values are unbounded. Open a way to an exit, or lower gamma"
             )
 
-    @compiled
-    def _number_states(self, numbers: IndexTable) -> int:
-        """Search outwards from the exits, and return how many states that reaches."""
-        height, width = numbers.shape
-        for y in range(height):
-            for x in range(width):
-                if numbers[y, x] >= 0:
-                    self.column[numbers[y, x]], self.row[numbers[y, x]] = x + 1, height - y
-        count, connected, scan = self.exits, self.states, 0
-        for s in range(self.states):
-            if s == count:  # the search has run dry: go on from any cell that is left
-                connected = min(connected, count)
-                while numbers[scan // width, scan % width] != UNNUMBERED:
-                    scan += 1
-                numbers[scan // width, scan % width] = s
-                self.column[s], self.row[s] = scan % width + 1, height - scan // width
-                count += 1
-            for direction in range(4):
-                x, y = self.column[s] - 1 + DX[direction], height - self.row[s] - DY[direction]
-                if not (0 <= x < width and 0 <= y < height) or numbers[y, x] == BLOCKED:
-                    self.neighbor[s, direction] = s
-                    continue
-                if numbers[y, x] == UNNUMBERED:
-                    numbers[y, x], self.column[count], self.row[count] = count, x + 1, height - y
-                    count += 1
-                self.neighbor[s, direction] = numbers[y, x]
-        return connected
-
-    @inlined
-    def q_values(self, U: Floats, s: int) -> tuple[float, float, float, float]:
-        """For each move: Σ P(s'|s,a) · (R(s') + γ · U(s'))."""
-        to, R, gamma = self.neighbor[np.uint64(s)], self.reward, self.gamma
-        north = R[to[NORTH]] + gamma * U[to[NORTH]]
-        south = R[to[SOUTH]] + gamma * U[to[SOUTH]]
-        east = R[to[EAST]] + gamma * U[to[EAST]]
-        west = R[to[WEST]] + gamma * U[to[WEST]]
-        ahead, slip = 1 - self.noise, self.noise / 2
-        return (
-            ahead * north + slip * (east + west),
-            ahead * south + slip * (east + west),
-            ahead * east + slip * (north + south),
-            ahead * west + slip * (north + south),
-        )
-
-    def transitions(self, s: int, a: int) -> dict[int, float]:
-        """P(s'|s,a) for each s' that is possible."""
-        outcomes: dict[int, float] = {}
-        for to, chance in zip(self.neighbor[s].tolist(), self.chance[a].tolist(), strict=True):
-            if chance:
-                outcomes[to] = outcomes.get(to, 0.0) + chance
-        return outcomes
+    @threaded
+    def _sweep(self, V: Floats, choice: Indices, chances: FloatTable, order: Indices) -> float:
+        """The same as any MDP's, but a plain cell's four sums share their four terms."""
+        change, ahead, slip = 0.0, self.gamma * (1 - self.noise), self.gamma * self.noise / 2
+        for index in range(len(order)):
+            s = np.uint64(order[index])
+            if choice[s] == SKIP:
+                continue
+            if self.pattern[s] == PLAIN and choice[s] < 4:
+                to = self.neighbor[s]
+                north, south, east, west = V[to[NORTH]], V[to[SOUTH]], V[to[EAST]], V[to[WEST]]
+                across = self.living_reward + slip * (east + west)
+                along = self.living_reward + slip * (north + south)
+                if choice[s] == BEST:
+                    value = max(across + ahead * max(north, south), along + ahead * max(east, west))
+                else:
+                    value = (across if choice[s] < EAST else along) + ahead * V[
+                        to[np.uint64(choice[s])]
+                    ]
+            else:
+                value = self.backup(V, order[index], choice[s], chances)
+            change, V[s] = max(change, abs(value - V[s])), value
+        return change
 
     def state(self, cell: Cell) -> int:
         inside = 1 <= cell[0] <= self.grid.width and 1 <= cell[1] <= self.grid.height
@@ -142,8 +163,35 @@ class MDP(Struct):
         return s
 
     def label(self, s: int) -> str:
-        return f"({self.column[s]},{self.row[s]})"
+        return f"({self.column[s]},{self.row[s]})" if s < self.cells else "the end"
 
-    def as_rows(self, per_state: Any, wall: Any = np.nan) -> Any:
-        """An array over the states, laid out like the grid."""
-        return np.where(self.state_at == BLOCKED, wall, per_state[self.state_at])
+
+@compiled
+def _number_states(
+    numbers: IndexTable, exits: int, column: Indices, row: Indices, neighbor: NumberTable
+) -> int:
+    """Search outwards from the exits, and return how many cells that reaches."""
+    (height, width), cells = numbers.shape, len(column) - 1
+    for y in range(height):
+        for x in range(width):
+            if numbers[y, x] >= 0:
+                column[numbers[y, x]], row[numbers[y, x]] = x + 1, height - y
+    count, connected, scan = exits, cells, 0
+    for s in range(cells):
+        if s == count:  # the search has run dry: go on from any cell that is left
+            connected = min(connected, count)
+            while numbers[scan // width, scan % width] != UNNUMBERED:
+                scan += 1
+            numbers[scan // width, scan % width] = s
+            column[s], row[s] = scan % width + 1, height - scan // width
+            count += 1
+        for direction in range(4):
+            x, y = column[s] - 1 + DX[direction], height - row[s] - DY[direction]
+            if not (0 <= x < width and 0 <= y < height) or numbers[y, x] == BLOCKED:
+                neighbor[s, direction] = s
+                continue
+            if numbers[y, x] == UNNUMBERED:
+                numbers[y, x], column[count], row[count] = count, x + 1, height - y
+                count += 1
+            neighbor[s, direction] = numbers[y, x]
+    return connected

@@ -2,22 +2,19 @@
 
 import re
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
-from pacman import limits
 from pacman.core import files
-from pacman.core.moves import LETTERS, NAMES
+from pacman.core.moves import ARROWS, LETTERS, NAMES
+from pacman.core.policy import Policy
 from pacman.errors import InputError
 from pacman.gridworld.grid import Cell, separate_cells
-from pacman.gridworld.mdp import MDP
-from pacman.jit import Bytes
+from pacman.gridworld.mdp import GridMDP
 
-ARROWS = "↑↓→←"
 _MOVES = {
     spelling: move
-    for spellings in (LETTERS[:4].lower(), NAMES[:4], ARROWS, "^v><")
+    for spellings in (LETTERS[:4].lower(), NAMES[:4], ARROWS[:4], "^v><")
     for move, spelling in enumerate(spellings)
 }
 _CELL = re.compile(r"[(\[]\s*([0-9]{1,9})\s*[,; ]\s*([0-9]{1,9})\s*[)\]]")
@@ -25,24 +22,12 @@ _TRIAL_LABEL = re.compile(r"""^["\s]*(trial\s*)?[0-9]+\s*[:.),;\t]""", re.IGNORE
 _BETWEEN_CELLS = re.compile(r"""[^\s,;"→⇝>-]""")
 
 
-def policy_text(choice: str) -> str:
-    """`optimal`, one move for everywhere, rows separated by `/`, or the text of a file."""
-    is_literal = choice.lower() in ("", "optimal", *_MOVES) or re.fullmatch(
-        r"[nsewNSEW↑↓→←^v><.#+\-0-9\s/]+", choice
-    )
-    if "\n" in choice or (is_literal and (len(choice) > 200 or not Path(choice).is_file())):
-        return choice.replace("/", "\n")
-    return files.read_text(choice, limits.GRID_FILE_BYTES) + "\n"
-
-
-def parse_policy(text: str, mdp: MDP) -> Bytes:
+def parse_policy(text: str, mdp: GridMDP) -> Policy:
     """A move for each cell, laid out like the grid. Walls and exits may hold anything."""
-    if (everywhere := _MOVES.get(text.strip().lower())) is not None:
-        return np.full(mdp.states, everywhere, np.uint8)
     lines = files.numbered_rows(separate_cells(text).lower())
     if len(lines) != mdp.grid.height:
         raise InputError(f"the policy has {len(lines)} rows, but the grid has {mdp.grid.height}")
-    policy = np.zeros(mdp.states, np.uint8)
+    policy = np.zeros(mdp.size, np.int32)
     for (number, line), states in zip(lines, mdp.state_at.tolist(), strict=True):
         tokens = line.split()
         if len(tokens) == 1 and len(states) > 1:
@@ -57,10 +42,10 @@ def parse_policy(text: str, mdp: MDP) -> Bytes:
                     where = f"the policy's line {number}: {mdp.label(s)}"
                     raise InputError(f"{where} needs N, S, E or W, not {token[:20]!r}")
                 policy[s] = _MOVES[token]
-    return policy
+    return Policy.of_moves(mdp, policy)
 
 
-def parse_trials(text: str, mdp: MDP, source: str = "trials") -> list[list[int]]:
+def parse_trials(text: str, mdp: GridMDP, source: str = "trials") -> list[list[int]]:
     """One trial a line: the cells in the order visited, ending at an exit."""
     trials: list[list[int]] = []
     for number, line in files.numbered_rows(text):
@@ -76,7 +61,7 @@ def parse_trials(text: str, mdp: MDP, source: str = "trials") -> list[list[int]]
     return trials
 
 
-def parse_cells(line: str, mdp: MDP) -> list[Cell]:
+def parse_cells(line: str, mdp: GridMDP) -> list[Cell]:
     """Cells written as (column,row), each of which must be on the grid."""
     rest = _CELL.sub(" ", line)
     if stray := _BETWEEN_CELLS.search(rest):
@@ -88,7 +73,7 @@ def parse_cells(line: str, mdp: MDP) -> list[Cell]:
     return cells
 
 
-def _parse_trial(line: str, mdp: MDP) -> list[int]:
+def _parse_trial(line: str, mdp: GridMDP) -> list[int]:
     trial = [mdp.state(cell) for cell in parse_cells(line, mdp)]
     for s, s_next in pairwise(trial):
         if s < mdp.exits:

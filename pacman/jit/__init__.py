@@ -23,11 +23,22 @@ from pacman.jit.annotations import (
     Ints,
     IntTable,
     ReadOnly,
+    Row,
     Shorts,
     ShortTable,
+    Unsigned,
 )
 from pacman.jit.fields import Record, put
-from pacman.jit.function import compiled, compiled_property, inlined, threaded, unchecked, virtual
+from pacman.jit.function import (
+    compiled,
+    compiled_property,
+    in_python,
+    inlined,
+    internal,
+    threaded,
+    unchecked,
+    virtual,
+)
 from pacman.jit.struct import Frozen, Functions, Struct, allocate
 
 __all__ = [
@@ -52,13 +63,17 @@ __all__ = [
     "Ints",
     "ReadOnly",
     "Record",
+    "Row",
     "ShortTable",
     "Shorts",
     "Struct",
+    "Unsigned",
     "allocate",
     "compiled",
     "compiled_property",
+    "in_python",
     "inlined",
+    "internal",
     "put",
     "threaded",
     "unchecked",

@@ -28,6 +28,8 @@ class Below:
 
 
 ReadOnly = Annotated[int, Below(0, "")]  # compiled code keeps it, and Python only reads it
+Row = Annotated[Any, int, "or a struct that has one"]  # see `Struct._index_`
+Unsigned = Annotated[Any, np.uint64]  # an int that indexes without a test for a negative index
 Finite = Annotated[float, "finite"]  # plain Python may not return an infinity for it
 
 Bools = Annotated[NDArray[np.bool_], Array(np.bool_)]

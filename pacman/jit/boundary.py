@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from pacman.errors import PluginError, blame
-from pacman.jit.annotations import Array, Finite
+from pacman.jit.annotations import Array, Finite, Row
 from pacman.jit.cache import is_ours
 from pacman.jit.fields import brief
 from pacman.jit.layout import Shared, kind_of
@@ -36,6 +36,8 @@ def guarded(
     first = parameters[0] if parameters and _is_struct(kinds[parameters[0]]) else "None"
 
     def convert(name: str, value: Any, host: Any) -> Any:
+        if hints[name] is Row and isinstance(value, Shared):
+            value = operator.index(_converted(name, None, value, host))
         return _converted(f"{function.__name__}'s {name}", kinds[name], value, host)
 
     body, passed = [], []
@@ -44,6 +46,10 @@ def guarded(
         if _is_struct(kind):
             doubt = f"not isinstance({name}, _{name}_) or {name}._unset_"
             doubt += f" or {name}._home_ is not {first}._home_" * (host != "None")
+        elif hints[name] is Row:
+            is_at_home = f"isinstance({name}, _Shared_) and {name}._home_ is {first}._home_"
+            body.append(f"if {is_at_home}: {name} = {name}.__index__()")
+            doubt = f"type({name}) is not int"
         elif kind in (int, float):
             doubt = f"type({name}) is not _{name}_"
         else:

@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.core.typeconv import Conversion
 from numba.core.typing import templates
 
-from pacman.jit.annotations import Array
+from pacman.jit.annotations import Array, Row
 from pacman.jit.layout import (
     SCALARS,
     Computed,
@@ -105,7 +105,7 @@ class _Attributes(templates.AttributeTemplate):  # type: ignore[misc]
             return _type_of_kind(field.kind)
         member = inspect.getattr_static(owner.struct, name, None)
         if isinstance(member, Computed):
-            return member.getter.dispatcher.nopython_signatures[0].return_type
+            return member.compiled.dispatcher.nopython_signatures[0].return_type
         if name in virtual_methods(owner.struct):
             return types.BoundFunction(_virtual_template(owner.struct, name), owner)
         if isinstance(member, Declaration):
@@ -116,7 +116,7 @@ class _Attributes(templates.AttributeTemplate):  # type: ignore[misc]
 def get_field(context: Any, builder: Any, owner: StructType, struct: Any, name: str) -> Any:
     layout = layout_of(owner.struct)
     if name not in layout.fields:
-        getter = inspect.getattr_static(owner.struct, name).getter
+        getter = inspect.getattr_static(owner.struct, name).compiled
         return call_directly(context, builder, getter.dispatcher, [struct])
     field, offset = layout.fields[name], getattr(layout.block, name).offset
     kind, field_type = field.kind, _type_of_kind(field.kind)
@@ -207,7 +207,16 @@ def _direct_template(method: Declaration, dispatcher: Any) -> Any:
         key = (method.function.__qualname__, dispatcher)
 
         def generic(self, args: Any, keywords: Any) -> Any:
-            given = kinds(self.this, *args)
+            hints = [*method.hints.values()][1:]
+            given = kinds(
+                self.this,
+                *(
+                    types.int64
+                    if hint is Row and hasattr(getattr(kind, "struct", 0), "_index_")
+                    else kind
+                    for kind, hint in zip(args, [*hints, *args], strict=False)
+                ),
+            )
             if dispatcher._can_compile:
                 dispatcher.compile(given)
             known = dispatcher.nopython_signatures

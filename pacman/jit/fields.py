@@ -66,6 +66,16 @@ class Scalar(property):
 
 
 class Reference(Accessor):
+    def replacement(self, struct: Any, value: Any) -> Any:
+        """Structs of one home fit each other, whichever they are."""
+        if (
+            self.frozen
+            or struct._home_ is None
+            or getattr(value, "_home_", None) is not struct._home_
+        ):
+            raise _read_only(struct, self.name)
+        return value
+
     def store(self, struct: Any, value: Any) -> None:
         fits = isinstance(value, self.field.kind) and not (self.field.is_ours and value._unset_)
         if not fits and (self.field.is_ours or value is not None):
@@ -89,8 +99,10 @@ class SharedArray(Accessor):
 
     def _as_array(self, value: Any) -> Any:
         try:
+            if isinstance(value, dict) and self.field.kind.ndim == 1 and value:
+                value = [value[index] for index in range(len(value))]
             return np.require(value, self.field.kind.item, ["C", "W", "E"])
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, KeyError):
             raise TypeError(
                 f"{self.name} is an array that the base class has made, and can't become "
                 f"{brief(value)}. Use it as it is, or give yours another name"

@@ -45,6 +45,7 @@ class Compiled(Declaration):
         self._dispatcher: Any = None
         self._entry: Callable[..., Any] | None = None
         self._frozen: dict[str, object] = {}
+        self.in_python: Callable[..., Any] | None = None
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.owner = self.owner or owner
@@ -52,15 +53,20 @@ class Compiled(Declaration):
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         if instance is None:
             return self
-        return MethodType((self.is_ours and self._entry) or self, instance)
+        return MethodType(self.in_python or (self.is_ours and self._entry) or self, instance)
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         if not (self.is_ours or _steadiness.depth):
             self.refresh()
         return (self._entry or self._make_entry())(*args, **keywords)
 
-    def __reduce__(self) -> str:
-        return self.function.__qualname__
+    def __reduce__(self) -> Any:
+        if self.is_ours:
+            return self.function.__qualname__
+        return Compiled, (self.function,), {"options": self.options, "is_virtual": self.is_virtual}
+
+    def __deepcopy__(self, memo: object) -> Compiled:
+        return self
 
     def stale(self) -> list[str]:
         """The names whose values have changed since they were compiled into it."""
@@ -115,8 +121,13 @@ def inlined(function: F) -> F:
     return cast(F, Compiled(function, forceinline=True))
 
 
+def internal(function: F) -> F:
+    """Like `compiled`, for a function that trusts its arguments. So Python can't call it."""
+    return cast(F, Compiled(function, no_cpython_wrapper=True))
+
+
 def unchecked(function: F) -> F:
-    """Like `inlined`, for a helper that trusts its arguments. So Python can't call it."""
+    """Both `inlined` and `internal`."""
     return cast(F, Compiled(function, forceinline=True, no_cpython_wrapper=True))
 
 
@@ -139,23 +150,39 @@ class compiled_property(Computed, Generic[T]):
     """
 
     def __init__(self, function: Callable[[Any], T]) -> None:
-        self.getter = Compiled(function, forceinline=True, no_cpython_wrapper=True)
-        self.compute = function
+        self.compiled = Compiled(function, forceinline=True, no_cpython_wrapper=True)
+        self.in_python: Callable[[Any], T] | None = None
         self.__doc__ = function.__doc__
 
-    def in_python(self, function: Callable[[Any], T]) -> Callable[[Any], T]:
-        """Names a quicker way to the same value for Python."""
-        self.compute = function
-        return function
-
     def __set_name__(self, owner: type, name: str) -> None:
-        self.getter.owner = owner
+        self.compiled.owner = owner
+        if self.in_python:
+            setattr(owner, name, _QuickProperty(self.in_python, self.compiled))
 
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             return self  # type: ignore[return-value]
-        value = self.compute(instance)
+        value = self.compiled.function(instance)
         return tuple(value.tolist()) if type(value) is np.ndarray else value  # type: ignore[return-value]
+
+
+class _QuickProperty(Computed, property):
+    def __init__(self, read: Callable[[Any], object], getter: Declaration) -> None:
+        super().__init__(read)
+        self.compiled = getter
+
+
+def in_python(member: object) -> Callable[[F], F]:
+    """Python calls the decorated method in place of that compiled one."""
+
+    def register(function: F) -> F:
+        assert isinstance(member, Compiled | compiled_property)
+        member.in_python = function
+        if isinstance(member, Compiled):
+            member.options["no_cpython_wrapper"] = True
+        return function
+
+    return register
 
 
 def is_users_compiled(function: object) -> bool:

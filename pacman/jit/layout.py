@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import inspect
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -68,7 +68,7 @@ class Declaration:
 class Computed:
     """An attribute that a compiled function computes."""
 
-    getter: Declaration
+    compiled: Declaration
 
 
 def kind_of(hint: Any) -> Any:
@@ -96,6 +96,10 @@ class Field:
     def is_owned(self) -> bool:
         return isinstance(self.kind, Array) and self.kind.owned
 
+    def is_narrowed_by(self, kind: Any) -> bool:
+        are_classes = isinstance(kind, type) and isinstance(self.kind, type)
+        return are_classes and not self.is_scalar and issubclass(kind, self.kind)
+
     @property
     def c_type(self) -> Any:
         if isinstance(self.kind, Array):  # where it starts, then its shape
@@ -121,7 +125,10 @@ def layout_of(cls: type) -> Layout:
         fields: dict[str, Field] = {}
         for base in _sharing_bases(cls):
             for name, hint in _own_hints(base).items():
-                if name not in fields and (kind := kind_of(hint)):
+                kind = kind_of(hint)
+                if name in fields and fields[name].is_narrowed_by(kind):
+                    fields[name] = replace(fields[name], kind=kind)
+                elif kind and name not in fields:
                     limits = [part for part in get_args(hint) if isinstance(part, Below)]
                     fields[name] = Field(kind, next(iter(limits), None), is_our_class(base))
         members = HEADER + [(name, field.c_type) for name, field in fields.items()]

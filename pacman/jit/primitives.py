@@ -1,9 +1,12 @@
 """Operations that `extension` gives machine code of their own."""
 
 import ctypes
-from collections.abc import Iterable, MutableSequence
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
+import numpy as np
+
+from pacman.jit.annotations import Floats
 from pacman.jit.layout import HEADER_BYTES, Shared
 
 T = TypeVar("T")
@@ -28,11 +31,11 @@ def borrow(array: T) -> T:
     return array
 
 
-def scratch(length: int) -> MutableSequence[float]:
+def scratch(length: int) -> Floats:
     """A few numbers on the stack, until the function returns. Not for use inside a loop."""
-    return [0.0] * length
+    return np.zeros(length)
 
 
-def items(struct: Any, key: int, start: int, stop: int) -> Iterable[Any]:
+def items(struct: Any, key: Any, start: int, stop: int) -> Iterable[Any]:
     """`struct._item_(key, i)` for each i of a range: a sequence that is stored nowhere."""
     raise TypeError("items works in compiled code only")

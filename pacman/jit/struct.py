@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import copy
 import ctypes
 import inspect
 import math
+import pickle
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
 from typing import Any, ClassVar, Self, TypeVar
@@ -43,6 +43,7 @@ class Struct(Shared):
 
     _noun_: ClassVar[str] = "one of our objects"  # for messages
     _reused_: ClassVar[bool] = False  # compiled code overwrites it, so plain Python gets a copy
+    _index_: ClassVar[str]  # a field that stands for the struct where it indexes an array
     _frozen_: ClassVar[bool] = False
     _methods_: CallTable
 
@@ -179,10 +180,12 @@ def _install_accessors(cls: type[Struct]) -> dict[str, Any]:
 
 
 def _calls(struct: Struct) -> list[Call]:
-    calls = []
+    calls: list[Call] = []
     for name, like in virtual_methods(type(struct)).items():
         method, own = getattr(type(struct), name), vars(struct).get(name)
-        if inspect.isfunction(getattr(own, "__func__", own)):  # assigned to this one object
+        if callable(own) and inspect.isfunction(
+            getattr(own, "__func__", own)
+        ):  # assigned to this one object
             method = _as_method(own)
         elif isinstance(inspect.getattr_static(type(struct), name), staticmethod | classmethod):
             method = _as_method(method)
@@ -228,7 +231,13 @@ class Functions(Frozen):
         self._table.relink(self._calls())
 
     def __reduce__(self) -> Any:
-        return Functions, (self.functions, self.like)
+        import cloudpickle  # which can send a user's function to a process that lacks its file
+
+        return _revived, (cloudpickle.dumps(self.functions), self.like)
 
     def __deepcopy__(self, memo: object) -> Functions:
-        return Functions(copy.copy(self.functions), self.like)
+        return Functions(self.functions, self.like)
+
+
+def _revived(functions: bytes, like: Callable[..., Any]) -> Functions:
+    return Functions(pickle.loads(functions), like)

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import inspect
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, get_type_hints
+from typing import Annotated, Any, ClassVar
 
-import numpy as np
-
-from pacman.core.plugins import BUNDLED_PREFIX
+from pacman.core.policy import Policy
 from pacman.core.random import Random
-from pacman.core.world import AnyState, World
-from pacman.errors import InputError
-from pacman.jit import Struct, inlined, virtual
-from pacman.jit.layout import layout_of
-from pacman.jit.struct import own_values
-from pacman.learning.settings import Setting
+from pacman.core.state import AnyState, Observation, StateSpace
+from pacman.core.world import World
+from pacman.jit import Struct, compiled_property, internal, put, virtual
+from pacman.learning import settings
+from pacman.learning.tuning import any_agent
+
+AnyWorld = Annotated[Any, World]  # an override may narrow this to its own kind
 
 
 @dataclass
@@ -30,45 +30,36 @@ class Explanation:
     note: str = ""
 
 
-class Update(Struct):
-    """The numbers of the latest temporal-difference update, for showing."""
-
-    old: float
-    alpha: float
-    reward: float
-    future: float
-    count: int
-    wanted: bool  # a window is showing them
-
-
 class Agent(Struct):
-    worlds: ClassVar[tuple[str, ...]] = ("maze", "grid")
-    default_layout: ClassVar[str] = "medium"
+    """A subclass may say `needs=` a kind of world, and `tuning=` one of `tuning.py`'s functions."""
+
+    _noun_ = "an agent"
+    _needs_: ClassVar[type[World]] = World
+    _tuning_: ClassVar[settings.Tuning] = any_agent
+
     uses_features: ClassVar[bool] = False
-    # The attributes that a save keeps. Those that a user's class adds are kept without asking.
-    memory: ClassVar[tuple[str, ...]] = ()
-    settings: ClassVar[dict[str, Setting]] = {}
-    unused_settings: ClassVar[tuple[str, ...]] = ()  # inherited ones that users may not give
+    default_layout: ClassVar[str | None] = None  # for the world that has one of this name
+    is_human: ClassVar[bool] = False  # a window makes its moves
 
-    learning: bool  # False in evaluation games, where an agent must not explore
-    episodes: int  # the training episodes finished so far
-    random: Random
-    needs_room: bool  # asks the loop to return to Python and call `tend`
-    last_update: Update
+    _space_: StateSpace
+    _random_: Random
+    _episodes_: int
 
-    def __init_subclass__(cls) -> None:
-        declared = {name: value for name, value in vars(cls).items() if isinstance(value, Setting)}
-        inherited = {k: v for k, v in cls.settings.items() if k not in cls.unused_settings}
-        cls.settings = inherited | declared
-        for name, declaration in declared.items():
-            setattr(cls, name, declaration.default)
+    def __init_subclass__(
+        cls, needs: type[World] | None = None, tuning: settings.Tuning | None = None
+    ) -> None:
+        settings.declare(cls)
         super().__init_subclass__()
+        cls._needs_ = needs or cls._needs_
+        if tuning:
+            cls._tuning_ = tuning
+        if inspect.isfunction(act := vars(cls).get("act")):
+            cls.act = Adopting(act)  # type: ignore[method-assign, assignment]
 
-    def prepare(self, world: Any) -> None:
-        """Make the arrays that compiled code relies on. An override calls its base's first."""
+    # What an agent writes, in the order in which it is called
 
-    def setup(self, world: Any) -> None:
-        """Make whatever else the agent needs. Its settings, weights or table are ready by now."""
+    def setup(self, world: AnyWorld) -> None:
+        """Make whatever the agent needs. Its settings, weights or table are ready by now."""
 
     @virtual
     def begin(self, s: AnyState) -> None:
@@ -77,128 +68,119 @@ class Agent(Struct):
     @virtual
     def act(self, s: AnyState) -> int:
         """One of `s.legal_moves`."""
-        return self.random.pick(s.legal)
+        return int(s.legal_moves[self.random.below(len(s.legal_moves))])
 
     @virtual
     def learn(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
-        """Move `a` led from `s` to `s_next`. Called in training only."""
+        """Move `a` led from `s` to `s_next`, and paid `reward`. Called in training only."""
 
     @virtual
     def finish(self, s: AnyState) -> None:
         """A training episode has ended in `s`, by the rules or by a time-out."""
 
-    @virtual
-    def observe(self, s: AnyState) -> None:
-        """Prepare each new state once, before `act` and `learn` see it."""
-        s.describe()
-
-    @inlined
-    def show_update(self, old: float, alpha: float, reward: float, future: float) -> None:
-        """Tell the window the numbers in: old + alpha · (reward + γ · future − old)."""
-        update = self.last_update
-        update.old, update.alpha, update.reward, update.future = old, alpha, reward, future
-        update.count += 1
-
-    def explain(self, s: Any) -> Explanation | None:
+    def explain(self, s: AnyState) -> Explanation | None:
         """What the window shows beside the maze."""
         return None
 
-    def tend(self) -> None:
+    # What it may use. An attribute of its own with one of these names does no harm.
+
+    @compiled_property
+    def learning(self) -> bool:
+        """False in evaluation games, where an agent must not explore."""
+        return self._space_.training
+
+    @compiled_property
+    def episodes(self) -> int:
+        """The training episodes finished so far."""
+        return self._episodes_
+
+    @compiled_property
+    def random(self) -> Random:
+        return self._random_
+
+    def observe(self, s: AnyState) -> AnyState:
+        """The state with this agent's features and row, wherever it came from."""
+        return self._admit_(s)
+
+    # What the base classes do around those hooks
+
+    def _prepare_(self, world: World) -> None:
+        """Make the arrays that compiled code relies on."""
+        self._world_, self._random_ = world, world.agent_random
+        self._space_ = self._home_ = world.space
+
+    def _follow_(self, world: World) -> None:
+        """Take what the agent is told of the world. Called again when the window changes it."""
+
+    def _enter_(self, learning: bool) -> None:
+        """A loop is about to run."""
+
+    @virtual
+    @internal
+    def _lesson_(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
+        self.learn(s, a, reward, s_next)
+
+    @virtual
+    @internal
+    def _conclude_(self, s: AnyState) -> None:
+        self.finish(s)
+        self._episodes_ += 1
+
+    def _leave_(self, learning: bool) -> None:
+        """The loop has returned to Python."""
+
+    def _tend_(self) -> None:
         """Do what compiled code can't, between batches of moves, such as growing a table."""
 
-    def check(self) -> None:
+    def _check_(self) -> None:
         """Raise an InputError if what has been learned is unusable."""
 
-    def export(self) -> dict[str, Any]:
-        """What the agent has learned, as arrays and plain values."""
-        return {name: getattr(self, name) for name in self._remembered()}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        """Take back what `export` gave. It may come from a damaged file."""
-        shared = layout_of(type(self)).fields
-        for name in self._remembered():
-            if name in shared and not _fits(learned.get(name), getattr(self, name)):
-                raise InputError(f"the saved {name} can't be used with this agent and world")
-        for name, value in learned.items():
-            if name in self._remembered() or not (name[0] == "_" or hasattr(type(self), name)):
-                setattr(self, name, _refilled(getattr(self, name, None), value))
-
-    def _remembered(self) -> list[str]:
-        shared = layout_of(type(self)).fields
-        names = [name for name in vars(self) if name not in shared]
-        for base in type(self).__mro__:
-            names += vars(base).get("memory", ())
-            if not base.__module__.startswith(("pacman.", BUNDLED_PREFIX)):
-                names += [name for name in inspect.get_annotations(base) if name in shared]
-        kept = (name for name in names if name[0] != "_" and name not in self.settings)
-        return sorted(set(kept))
-
     @property
-    def named_weights(self) -> dict[str, float]:
-        return {}
+    def _followed_(self) -> Policy | None:
+        """The policy that it was given, if it is only to find out how good that is."""
+        return None
 
-    @classmethod
-    def defaults(cls, world: Any) -> dict[str, Any]:
-        """Settings whose default depends on the world."""
-        return {}
-
-    @classmethod
-    def default_episodes(cls, world: World) -> int:
-        return 1000
-
-    @classmethod
-    def default_games(cls, world: World) -> int:
-        return max(10, min(1000, 150_000 // world.size))
-
-    @classmethod
-    def learns(cls) -> bool:
-        return cls.learn is not Agent.learn or cls.finish is not Agent.finish
-
-    @classmethod
-    def complete(cls, given: dict[str, Any], world: World) -> dict[str, Any]:
-        """Every setting: as given, or else by the default of the nearest class that has one."""
-        values: dict[str, Any] = {}
-        for base in reversed(cls.__mro__[:-3]):
-            own = own_values(base)
-            values |= {name: own[name] for name in cls.settings if name in own}
-            if "defaults" in own:
-                values |= own["defaults"].__func__(cls, world)
-        return {name: values[name] for name in cls.settings} | given
-
-    @classmethod
-    def check_settings(cls, given: dict[str, Any]) -> dict[str, Any]:
-        """The given settings in their own types, with what they imply."""
-        kinds = {name: field.kind for name, field in layout_of(cls).fields.items()} | {
-            k: v for k, v in get_type_hints(cls).items() if v in (int, float)
-        }
-        checked = {
-            name: cls.settings[name].check(
-                name, value, kinds.get(name, type(cls.settings[name].default))
-            )
-            for name, value in given.items()
-        }
-        # A rate that is given stays as it is, unless its decay is given too.
-        constant = {f"{name}_halflife": 0.0 for name in given if f"{name}_halflife" in cls.settings}
-        return constant | checked
+    def _admit_(self, guest: Observation) -> Observation:
+        space = self._space_
+        state = guest if guest.space is space else self._world_.adopt(guest)
+        if space.loop is None and space.is_indexed and not space.index.is_full:
+            put(space, training=True)  # the user's own loop may be about to learn from it
+            try:
+                state.observe()
+            finally:
+                put(space, training=False)
+            if not space.index.is_full:
+                self._tend_()
+        elif state is guest:
+            state.observe()
+        return state
 
 
-def _refilled(fresh: Any, saved: Any) -> Any:
-    """The saved value, in the fresh one's container: a `defaultdict` must stay one."""
-    if isinstance(fresh, dict) and isinstance(saved, dict):
-        make = getattr(fresh, "default_factory", None)
-        fresh.clear()
-        for key, value in saved.items():
-            fresh[key] = _refilled(make(), value) if make and isinstance(value, dict) else value
-        return fresh
-    return saved
+class Adopting:
+    """A plain `act` that takes another world's state too, such as an environment's."""
+
+    def __init__(self, function: Callable[..., int]) -> None:
+        self.function = function
+
+    def __get__(self, agent: Agent | None, owner: type | None = None) -> Callable[..., int]:
+        if agent is None:
+            return self.function
+
+        def act(*states: object, **keywords: object) -> int:
+            return self.function(agent, *(_adopted(agent, s) for s in states), **keywords)
+
+        return act
 
 
-def _fits(saved: Any, fresh: Any) -> bool:
-    """Compiled code doesn't check its indices, so a saved array must match exactly."""
-    if not isinstance(fresh, np.ndarray):
-        return type(saved) is type(fresh)
-    same = isinstance(saved, np.ndarray) and (saved.shape, saved.dtype) == (
-        fresh.shape,
-        fresh.dtype,
-    )
-    return same and bool(np.isfinite(saved).all())
+def _adopted(agent: Agent, s: object) -> object:
+    is_guest = isinstance(s, Observation) and not agent._unset_ and s.space is not agent._space_
+    is_prepared = agent.uses_features or (is_guest and agent._space_.is_indexed)
+    return agent._admit_(s) if is_guest and is_prepared else s  # type: ignore[arg-type]
+
+
+def overrides(kind: type[Agent], name: str, base: type[Agent] = Agent) -> bool:
+    return getattr(kind, name) is not getattr(base, name)
+
+
+def learns(kind: type[Agent]) -> bool:
+    return overrides(kind, "learn") or overrides(kind, "finish")

@@ -7,26 +7,26 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def deferred_interrupt() -> Iterator[None]:
-    """Hold Ctrl-C back until the block ends, so that no update is left half done.
+def deferred_interrupt(patient: bool = False) -> Iterator[threading.Event]:
+    """Hold Ctrl-C back until the block ends. The event says whether it was pressed.
 
-    A second Ctrl-C gets through at once, for a user's function that never returns.
+    Unless it is `patient`, a second Ctrl-C gets through, for a user's function that never returns.
     """
+    pressed = threading.Event()
     in_main_thread = threading.current_thread() is threading.main_thread()
     if not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
+        yield pressed
         return
-    pressed = False
 
     def hold(*_: object) -> None:
-        nonlocal pressed
-        pressed = True
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if pressed.is_set() and not patient:
+            raise KeyboardInterrupt
+        pressed.set()
 
     signal.signal(signal.SIGINT, hold)
     try:
-        yield
+        yield pressed
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-    if pressed:
+    if pressed.is_set():
         raise KeyboardInterrupt

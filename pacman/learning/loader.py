@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from pacman.core import files
-from pacman.core.plugins import BUNDLED_PREFIX, USER_PREFIX, load_module
+from pacman.core.plugins import BUNDLED_PREFIX, USER_PREFIX, beside_importer, load_module
 from pacman.errors import InputError
 from pacman.learning.agent import Agent
 
@@ -15,7 +15,9 @@ def find_agent(choice: AgentChoice) -> type[Agent]:
     """The class, ready to run or to subclass. Of several in one file, the last one counts."""
     if isinstance(choice, type) and issubclass(choice, Agent):
         return choice
-    path = files.locate("agent", choice, "agents", ".py")
+    if isinstance(choice, Agent):
+        raise InputError(f"give the class {type(choice).__name__} itself, without brackets")
+    path = files.locate("agent", beside_importer(choice), "agents", ".py")
     module = load_module(path)
     classes = [
         value
@@ -25,8 +27,6 @@ def find_agent(choice: AgentChoice) -> type[Agent]:
     ]
     if not classes:
         raise InputError(f"{path} has no agent: it needs a subclass of pacman.Agent")
-    if classes[-1].act is Agent.act:
-        raise InputError(f"{path}: {classes[-1].__name__} needs a method `act(self, state)`")
     return classes[-1]
 
 

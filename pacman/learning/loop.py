@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Annotated, Any
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Annotated, Generic, TypeVar
 
 import numpy as np
 
-from pacman.core.moves import STOP
-from pacman.core.world import Observation, World
+from pacman.core.state import Observation
+from pacman.core.world import World
 from pacman.errors import DivergenceError, InputError, PluginError
-from pacman.jit import Array, Struct, compiled, inlined, threaded
-from pacman.jit.function import is_users_compiled
+from pacman.jit import Array, ReadOnly, Struct, compiled, inlined, put, threaded, virtual
+from pacman.jit.function import Compiled, is_users_compiled, steady
 from pacman.jit.layout import virtual_methods
+from pacman.jit.struct import relink
 from pacman.learning.agent import Agent, Explanation
+from pacman.learning.learner import Learner
+from pacman.learning.luck import PythonLuck
 from pacman.learning.results import Results
+
+S = TypeVar("S", bound=Observation)
 
 # Each episode's luck comes from (seed, stream, episode number), so no evaluation game is a
 # training game, and training that was saved and resumed goes on exactly as it would have.
 TRAINING, EVALUATION, AGENT = 0, 1, 2
-UNDECIDED = -1
+UNDECIDED = -(2**63)
 LARGE_FEATURE = 5
 
 
@@ -28,14 +33,18 @@ class IllegalMove(Exception):
     """The agent chose a move that isn't open."""
 
 
-class Loop(Struct):
-    world: World
+class Loop(Struct, Generic[S]):
+    """A run may have several at once. Each has its own game and luck, and learns or doesn't."""
+
+    world: World[S]
     agent: Agent
     seed: int
+    learning: bool
+    stop: ReadOnly  # the world's move that is always allowed, if this agent can make it
     episode: int  # the number of the present episode, or of the next if none is under way
     playing: bool
-    states: Annotated[list[Any], Array(Observation)]  # two, which take turns as s and s_next
-    current: int
+    states: Annotated[list[S], Array(Observation)]  # two, which take turns as s and s_next
+    current: ReadOnly
     choice: int  # the move to be made next; a person can set it in the agent's place
     reward: float  # of the last move
 
@@ -45,58 +54,73 @@ class Loop(Struct):
     moves: int
     total_score: float
 
-    def __init__(self, world: World, agent: Agent, seed: int, learning: bool) -> None:
-        self.world, self.agent, self.seed = world, agent, seed
+    def __init__(
+        self, world: World[S], agent: Agent, seed: int, learning: bool, python: PythonLuck | None
+    ) -> None:
+        """`python` is the luck of users' code, if there is any."""
+        self.world, self.agent, self.seed, self.learning = world, agent, seed, learning
         self.states = [world.new_state(), world.new_state()]
-        self.episode = agent.episodes if learning else 0
-        agent.learning = world.training = learning
+        self.episode = agent._episodes_ if learning else 0
+        put(
+            self,
+            stop=UNDECIDED
+            if world.stop < 0 or (learning and isinstance(agent, Learner))
+            else world.stop,
+        )
+        self._python, self._luck = python, (0, 0)
+        relink(agent)
 
     @property
-    def state(self) -> Any:
+    def state(self) -> S:
         """The present state. Later moves overwrite it: keep a `copy()`."""
         return self.states[self.current]
 
+    @virtual
+    def _seed_python(self) -> None:
+        pass
+
     @compiled
-    def begin(self) -> None:
-        """Start the next episode."""
-        world, agent, s = self.world, self.agent, self.states[self.current]
-        stream = TRAINING if agent.learning else EVALUATION
+    def _begin(self) -> None:
+        world, s = self.world, self.states[self.current]
+        stream = TRAINING if self.learning else EVALUATION
         world.random.restart(self.seed, stream, self.episode)
-        agent.random.restart(self.seed, stream + AGENT, self.episode)
+        world.agent_random.restart(self.seed, stream + AGENT, self.episode)
+        self._seed_python()
         world.reset(s)
-        agent.observe(s)
-        agent.begin(s)
+        s.observe()
+        self.agent.begin(s)
         self.playing, self.choice = True, UNDECIDED
 
     @inlined
-    def decide(self) -> int:
+    def _decide(self) -> int:
         """The next move. The agent is asked once a turn, however often this is called."""
+        s = self.states[self.current]
         if self.choice == UNDECIDED:
-            s = self.states[self.current]
-            a = self.agent.act(s)
-            if not (0 <= a < STOP and s.legal >> a & 1) and not (a == STOP and self.world.can_stop):
-                raise IllegalMove
-            self.choice = a
+            self.choice = self.agent.act(s)
+        a, allows = np.uint64(self.choice), s.space.sets.allows
+        if not (a < allows.shape[1] and allows[np.uint64(s.legal), a]) and self.choice != self.stop:
+            raise IllegalMove
         return self.choice
 
     @inlined
-    def move(self) -> None:
-        """Make one move, learn from it, and close the episode if it is over."""
-        world, agent = self.world, self.agent
+    def _step(self) -> None:
         s, s_next = self.states[self.current], self.states[1 - self.current]
-        a = self.decide()
-        self.reward = world.step(s, a, s_next)
-        self.current, self.choice = 1 - self.current, UNDECIDED
+        self.reward = self.world.step(s, self._decide(), s_next)
+        self.current = 1 - self.current
         self.moves += 1
-        if not s_next.terminal:
-            agent.observe(s_next)
-        if agent.learning:
-            agent.learn(s, a, self.reward, s_next)
-        if s_next.terminal or s_next.moves >= world.max_moves:
-            if agent.learning:
-                agent.finish(s_next)
-                agent.episodes += 1
+        s_next.observe()
+
+    @inlined
+    def _digest(self) -> None:
+        """Learn from the move just made, and close the episode if it is over."""
+        s, s_next = self.states[1 - self.current], self.states[self.current]
+        a, self.choice = self.choice, UNDECIDED
+        if self.learning:
+            self.agent._lesson_(s, a, self.reward, s_next)
+        if s_next.terminal or s_next.moves >= self.world.max_moves:
             self.playing = False
+            if self.learning:
+                self.agent._conclude_(s_next)
             self.episode += 1
             self.games += 1
             self.wins += s_next.won
@@ -104,71 +128,59 @@ class Loop(Struct):
             self.total_score += s_next.score
 
     @threaded
-    def run(self, last_episode: int, moves: int) -> None:
-        """Play until that many episodes are done, the moves run out, or the agent needs room."""
+    def _run(self, last_episode: int, moves: int) -> None:
+        """Play until that many episodes are done, the moves run out, or a table needs room."""
         for _ in range(moves):
-            if self.episode >= last_episode or (self.agent.needs_room and self.agent.learning):
+            if self.episode >= last_episode or (
+                self.learning and self.world.space.index.needs_room
+            ):
                 return
             if not self.playing:
-                self.begin()
-            self.move()
+                self._begin()
+            self._step()
+            self._digest()
 
-    def advance(self, moves: int = 1, last_episode: int = 2**62) -> None:
-        """`run`, with the part that needs Python."""
-        with self._blaming_users_code():
-            self.run(last_episode, moves)
-        try:
-            self.agent.check()
-        except DivergenceError:
-            self._blame_an_unbounded_feature()
-            raise
-        self.agent.tend()
+    def compile(self) -> None:
+        """Now, and not while someone waits for the first move."""
+        for method in (Loop._run, Loop._decide, Loop._step, Loop._digest):
+            _ = method.dispatcher  # type: ignore[union-attr]
 
-    def _blame_an_unbounded_feature(self) -> None:
-        sizes = np.abs([s.features for s in self.states]).max(axis=(0, 1))
-        for name, size in zip(self.world.feature_names, sizes, strict=True):
-            if size > LARGE_FEATURE:
-                raise DivergenceError(
-                    f"the weights diverged, so nothing was saved: the feature {name} reached "
-                    f"{size:,.0f}. Keep it between -1 and 1, or lower --alpha"
-                ) from None
+    def begin(self) -> None:
+        """Start the next episode."""
+        with self.in_charge():
+            self._begin()
 
     def next_move(self) -> int:
         """The move that `advance` will make, in a new episode if the last one is over."""
-        with self._blaming_users_code():
+        with self.in_charge():
             if not self.playing:
-                self.begin()
-            return self.decide()
+                self._begin()
+            return self._decide()
+
+    def advance(self, moves: int = 1, last_episode: int = 2**62) -> None:
+        with self.in_charge():
+            self._run(last_episode, moves)
+        self._tend()
+
+    def advance_slowly(self, look: Callable[[S, int, S], object]) -> None:
+        """One move, with a look at (s, a, s_next) before the agent learns from it."""
+        a, s = self.next_move(), self.state
+        with self.in_charge():
+            self._step()
+            with self._leaving_no_trace():
+                look(s.copy(), a, self.state.copy())
+            self._digest()
+        self._tend()
 
     def explain(self) -> Explanation | None:
-        """The agent's view of the present state. Looking never changes the game."""
-        luck = self.agent.random.counter
-        try:
+        """The agent's view of the present state."""
+        with self.looking():
             return self.agent.explain(self.state.copy())
-        finally:
-            self.agent.random.counter = luck
 
     @contextmanager
-    def _blaming_users_code(self) -> Iterator[None]:
-        try:
+    def looking(self) -> Iterator[None]:
+        with self.in_charge(), self._leaving_no_trace():
             yield
-        except IllegalMove:
-            problem = "act must return one of state.legal_moves"
-            raise PluginError.at(type(self.agent).act, problem) from None
-        except InputError:
-            raise
-        except Exception as error:
-            # Compiled code leaves no traceback, so the best place to name is the function.
-            kind = type(self.agent)
-            methods = (getattr(kind, name) for name in virtual_methods(kind))
-            suspects = [f for f in (*self.world.user_functions, *methods) if is_users_compiled(f)]
-            if not suspects:
-                raise
-            names = " or ".join(suspect.__name__ for suspect in suspects)
-            problem = (
-                f"{type(error).__name__} in {names}: {error}. Without @compiled, it names the line"
-            )
-            raise PluginError.at(suspects[0], problem) from error
 
     def take_results(self, seconds: float = 0.0) -> Results:
         """The totals since the last call."""
@@ -178,3 +190,106 @@ class Loop(Struct):
         self.games = self.wins = self.timeouts = self.moves = 0
         self.total_score = 0.0
         return results
+
+    def _tend(self) -> None:
+        if self.learning:
+            self._check_for_divergence()
+            self.agent._tend_()
+
+    @contextmanager
+    def in_charge(self) -> Iterator[None]:
+        """Meanwhile the world and the agent are this loop's. Afterwards they are as they were."""
+        agent, space = self.agent, self.world.space
+        outer, luck = space.loop, self._swap_luck(self._luck)
+        if isinstance(outer, Loop):
+            agent._leave_(outer.learning)
+        space.loop, space.training = self, self.learning
+        agent._enter_(self.learning)
+        try:
+            with self._with_users_code():
+                yield
+        except Exception as error:
+            if (explained := self._explained(error)) is error:
+                raise
+            raise explained from error
+        finally:
+            agent._leave_(self.learning)
+            self._luck, space.loop = self._swap_luck(luck), outer
+            space.training = isinstance(outer, Loop) and outer.learning
+            if isinstance(outer, Loop):
+                agent._enter_(outer.learning)
+
+    def _swap_luck(self, luck: tuple[int, int]) -> tuple[int, int]:
+        ours, agents = self.world.random, self.world.agent_random
+        before = ours.counter, agents.counter
+        ours.counter, agents.counter = luck  # type: ignore[assignment]
+        return before  # type: ignore[return-value]
+
+    @contextmanager
+    def _leaving_no_trace(self) -> Iterator[None]:
+        """Looking never changes the game."""
+        luck = self._swap_luck((0, 0))
+        try:
+            with ExitStack() as stack:
+                if self._python:
+                    stack.enter_context(PythonLuck(self._python.has_compiled_code).in_use())
+                yield
+        finally:
+            self._swap_luck(luck)
+
+    @contextmanager
+    def _with_users_code(self) -> Iterator[None]:
+        if not self._python:
+            yield
+            return
+        relink(self.agent)
+        self.world.relink()
+        with self._python.in_use(), steady():
+            yield
+        for function in self._users_compiled():
+            for name in function.stale():
+                problem = f"{name} changed, and compiled code can't see that. Keep it on `self`"
+                raise PluginError.at(function, problem)
+
+    def _users_compiled(self) -> list[Compiled]:
+        kind = type(self.agent)
+        methods = (getattr(kind, name) for name in virtual_methods(kind))
+        return [f for f in (*self.world.user_functions, *methods) if is_users_compiled(f)]  # type: ignore[misc]
+
+    def _explained(self, error: Exception) -> Exception:
+        if isinstance(error, IllegalMove):
+            chosen, self.choice = self.choice, UNDECIDED
+            moves = ", ".join(map(str, self.state.legal_moves))
+            problem = f"act must return one of state.legal_moves, here {moves}, and not {chosen}"
+            return PluginError.at(type(self.agent).act, problem)
+        if isinstance(error, DivergenceError):
+            self._check_for_divergence()
+        if isinstance(error, InputError) or not (suspects := self._users_compiled()):
+            return error
+        # Compiled code leaves no traceback, so the best place to name is the function.
+        names = " or ".join(suspect.function.__name__ for suspect in suspects)
+        problem = (
+            f"{type(error).__name__} in {names}: {error}. Without @compiled, it names the line"
+        )
+        return PluginError.at(suspects[0], problem)
+
+    def _check_for_divergence(self) -> None:
+        try:
+            self.agent._check_()
+        except DivergenceError:
+            sizes = np.abs([s.features for s in self.states]).max(axis=(0, 1))
+            for name, size in zip(self.world.feature_names, sizes, strict=True):
+                if size > LARGE_FEATURE:
+                    raise DivergenceError(
+                        f"the weights diverged, so nothing was saved: the feature {name} reached "
+                        f"{size:,.0f}. Keep it between -1 and 1, or lower --alpha"
+                    ) from None
+            raise
+
+
+class SeedingLoop(Loop[S]):
+    """Evaluation with users' code. Any game can be played alone, so `random` restarts with each."""
+
+    def _seed_python(self) -> None:
+        assert self._python
+        self._python.seed(self.seed, EVALUATION, self.episode)

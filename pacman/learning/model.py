@@ -1,124 +1,192 @@
-"""Grid-world agents that learn a model from counts, and plan with it."""
+"""Agents that learn a model from counts, and plan with it."""
 
-from typing import Any, ClassVar
+import math
 
 import numpy as np
 
+from pacman.core.finite import FiniteWorld, ModelledWorld
+from pacman.core.mdp import MDP
+from pacman.core.policy import Policy
+from pacman.core.state import AnyState
+from pacman.core.world import World
 from pacman.errors import InputError
-from pacman.gridworld.world import GridState, GridWorld
-from pacman.jit import Bools, FloatCube, FloatTable, IndexCube, Indices, compiled, inlined, virtual
-from pacman.learning.cells import CellAgent
+from pacman.jit import (
+    Bools,
+    FloatCube,
+    Floats,
+    FloatTable,
+    Frozen,
+    IndexCube,
+    Indices,
+    Row,
+    Unsigned,
+    compiled,
+    inlined,
+    put,
+    unchecked,
+    virtual,
+)
+from pacman.learning import tuning
+from pacman.learning.passive import give_policy, policy_setting
+from pacman.learning.settings import setting
+from pacman.learning.values import GreedyAgent
 
-OUTCOMES = 5  # a move ends in one of four neighbours, or where it began
 MAX_SWEEPS = 50  # a young model may have no way out, and then its values never settle
 SETTLED = 1e-7
 BACKUPS_PER_MOVE = 32
+MOST_OUTCOMES = 200_000_000
 
 
-class ModelAgent(CellAgent):
-    memory: ClassVar[tuple[str, ...]] = (
-        *("N", "R", "successor", "count"),
-        *("seen", "known", "known_count", "unplanned"),
-    )
-
+class CountedModel(Frozen):
     N: FloatTable  # [s, a]: how often it was tried
     R: FloatTable  # [s, a]: its mean reward
-    successor: IndexCube  # [s, a, k]: the k-th different cell that it led to
+    successor: IndexCube  # [s, a, k]: the k-th different state that it led to
     count: FloatCube  # [s, a, k]: how often
     seen: Bools
-    known: Indices  # the seen cells that aren't exits, in the order met
-    known_count: int
-    unplanned: int  # moves since the last plan
+    legal: Indices  # each seen state's set of moves
+    known: Indices  # the seen states that aren't terminal, in the order met
+    known_count: int = 0
+    unplanned: int = 0  # moves since the last plan
 
-    def prepare(self, world: GridWorld) -> None:
-        super().prepare(world)
-        self.N, self.R = np.zeros((world.size, 4)), np.zeros((world.size, 4))
-        self.successor = np.zeros((world.size, 4, OUTCOMES), np.int32)
-        self.count = np.zeros((world.size, 4, OUTCOMES))
-        self.seen, self.known = np.zeros(world.size, bool), np.zeros(world.size, np.int32)
+    def __init__(self, states: int, moves: int, branching: int) -> None:
+        if states * moves * branching > MOST_OUTCOMES:
+            raise InputError("this world is too large to learn a model of: try --agent qlearn")
+        self.N, self.R = np.zeros((states, moves)), np.zeros((states, moves))
+        self.successor = np.zeros((states, moves, branching), np.int32)
+        self.count, self.seen = np.zeros((states, moves, branching)), np.zeros(states, bool)
+        self.legal, self.known = np.zeros(states, np.int32), np.zeros(states, np.int32)
+
+    @unchecked
+    def add(self, s: int, a: int, reward: float, s_next: int) -> None:
+        self.N[s, a] += 1
+        self.R[s, a] += (reward - self.R[s, a]) / self.N[s, a]
+        for k in range(self.count.shape[2]):
+            if self.count[s, a, k] == 0 or self.successor[s, a, k] == s_next:
+                self.successor[s, a, k] = s_next
+                self.count[s, a, k] += 1
+                break
+
+    def outcomes(self, s: int, a: int) -> dict[int, float]:
+        """The learned P(s' | s, a) for each s' that has followed."""
+        pairs = zip(self.successor[s, a].tolist(), self.count[s, a].tolist(), strict=True)
+        return {to: times / self.N[s, a] for to, times in pairs if times}
+
+
+class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.few_trials):
+    """`V[s]` is a state's value under the model so far. `rate` and `backup` take states' rows."""
+
+    gamma: float = setting(0.9, "the discount", 0, 1)
+
+    V: Floats
+    model: CountedModel
+
+    @inlined
+    def expected(self, s: Row, a: int) -> float:
+        """R(s,a) + γ · Σ P(s'|s,a) · V(s'), with P from the counts; 0 if the move is untried."""
+        model, row, move = self.model, np.uint64(s), np.uint64(a)
+        if row >= len(self.V) or move >= model.N.shape[1]:
+            raise IndexError("there is no such state or move")
+        counts, successors, total = model.count[row, move], model.successor[row, move], 0.0
+        for k in range(len(counts)):
+            total += counts[k] * self.V[np.uint64(successors[k])]
+        return float(model.R[row, move] + self.gamma * total / max(model.N[row, move], 1.0))
+
+    @inlined
+    def tries(self, s: Row, a: int) -> float:
+        """N(s,a)"""
+        if np.uint64(s) >= len(self.V) or np.uint64(a) >= self.model.N.shape[1]:
+            raise IndexError("there is no such state or move")
+        return float(self.model.N[np.uint64(s), np.uint64(a)])
 
     @virtual
-    def rate(self, cell: int, a: int) -> float:
+    def rate(self, s: int, a: int) -> float:
         """The Q value to plan and act with."""
-        return self.expected(cell, a)
+        return self.expected(s, a)
 
     @virtual
-    def backup(self, cell: int) -> float:
-        """U(s) = max Q(s,a)."""
-        best = -np.inf
-        for a in range(4):
-            best = max(best, self.rate(cell, a))
+    def backup(self, s: int) -> float:
+        """V(s) = max Q(s,a)."""
+        if np.uint64(s) >= len(self.V):
+            raise IndexError("there is no such state")
+        best = -math.inf
+        for a in self._space_.sets.moves_in(self.model.legal[np.uint64(s)]):
+            best = max(best, self.rate(s, a))
         return best
 
     @compiled
-    def q(self, s: GridState, a: int) -> float:
-        return self.rate(s.cell, a)
-
-    @inlined
-    def expected(self, cell: int, a: int) -> float:
-        """R(s,a) + γ · Σ P(s'|s,a) · U(s'), with P from the counts; 0 if the move is untried."""
-        total = 0.0
-        for k in range(OUTCOMES):
-            total += self.count[cell, a, k] * self.U[self.successor[cell, a, k]]
-        return float(self.R[cell, a] + self.gamma * total / max(self.N[cell, a], 1.0))
-
-    def probability(self, cell: int, a: int, to: int) -> float:
-        """The learned P(to | cell, a)."""
-        times = self.count[cell, a] @ (self.successor[cell, a] == to)
-        return float(times / max(self.N[cell, a], 1.0))
+    def q(self, s: AnyState, a: int) -> float:
+        return self.rate(s.row, s.checked(a))
 
     @compiled
-    def record(self, s: GridState, a: int, reward: float, s_next: GridState) -> None:
+    def meet(self, s: AnyState) -> None:
+        model = self.model
+        if not model.seen[s]:
+            model.seen[s], model.legal[s] = True, s.legal
+            self.V[s] = 0.0 if s.terminal else self.backup(s.row)
+            if not s.terminal and model.known_count < len(model.known):
+                model.known[model.known_count] = s.row
+                model.known_count += 1
+
+    @compiled
+    def record(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
         """Count one transition."""
         self.meet(s)
         self.meet(s_next)
-        self.N[s.cell, a] += 1
-        self.R[s.cell, a] += (reward - self.R[s.cell, a]) / self.N[s.cell, a]
-        for k in range(OUTCOMES):
-            if self.count[s.cell, a, k] == 0 or self.successor[s.cell, a, k] == s_next.cell:
-                self.successor[s.cell, a, k] = s_next.cell
-                self.count[s.cell, a, k] += 1
-                break
+        self.model.add(s.row, s.checked(a), reward, s_next.row)
 
     @compiled
-    def meet(self, s: GridState) -> None:
-        if not self.seen[s.cell]:
-            self.seen[s.cell] = True
-            self.U[s.cell] = s.final_value if s.terminal else self.backup(s.cell)
-            if not s.terminal and self.known_count < len(self.known):
-                self.known[self.known_count] = s.cell
-                self.known_count += 1
-
-    @compiled
-    def replan(self, s: GridState, s_next: GridState) -> None:
+    def replan(self, s: AnyState, s_next: AnyState) -> None:
         """Value iteration on the model, from the last values.
 
         A small model is solved after every move. A large one is solved less often, so that the
         work per move stays bounded, and always when a trial ends.
         """
-        self.U[s.cell] = self.backup(s.cell)
-        self.unplanned += 1
-        if self.unplanned * BACKUPS_PER_MOVE < self.known_count and not s_next.terminal:
+        model = self.model
+        self.V[s] = self.backup(s.row)
+        model.unplanned += 1
+        if model.unplanned * BACKUPS_PER_MOVE < model.known_count and not s_next.terminal:
             return
-        self.unplanned = 0
-        for _ in range(
-            MAX_SWEEPS if self.known_count <= BACKUPS_PER_MOVE or s_next.terminal else 2
-        ):
+        model.unplanned = 0
+        is_thorough = model.known_count <= BACKUPS_PER_MOVE or s_next.terminal
+        for _ in range(MAX_SWEEPS if is_thorough else 2):
             change = 0.0
-            for index in range(self.known_count - 1, -1, -1):
-                cell = self.known[index]
-                value = self.backup(cell)
-                change = max(change, abs(value - self.U[cell]))
-                self.U[cell] = value
+            for index in range(model.known_count - 1, -1, -1):
+                row: Unsigned = np.uint64(model.known[np.uint64(index)])
+                value = self.backup(row)
+                change, self.V[row] = max(change, abs(value - float(self.V[row]))), value
             if change < SETTLED:
                 break
 
-    def restore(self, learned: dict[str, Any]) -> None:
-        super().restore(learned)
-        cells = np.concatenate([self.successor.ravel(), self.known])
-        if (
-            cells.min() < 0
-            or cells.max() >= len(self.U)
-            or not 0 <= self.known_count <= len(self.U)
-        ):
-            raise InputError("the saved model names cells that the grid doesn't have")
+    def _prepare_(self, world: World) -> None:
+        assert isinstance(world, FiniteWorld)
+        super()._prepare_(world)
+        self.V = np.zeros(world.rows)
+        self.model = CountedModel(world.rows, world.moves, world.branching)
+
+
+class PassiveModelAgent(ModelAgent, needs=ModelledWorld):
+    """Follows a given policy."""
+
+    policy: str = policy_setting("optimal")
+
+    given: Policy
+
+    @compiled
+    def act(self, s: AnyState) -> int:
+        return self.given.draw(s.row, self.random)
+
+    def _follow_(self, world: World) -> None:
+        give_policy(self, self.policy, self.gamma)
+
+    @property
+    def _followed_(self) -> Policy:
+        return self.given
+
+
+class InformedAgent(ModelAgent, needs=ModelledWorld):
+    """Is told where moves lead."""
+
+    mdp: MDP
+
+    def _follow_(self, world: World) -> None:
+        put(self, mdp=world.model(self.gamma))

@@ -1,135 +1,192 @@
 """One agent in one world from one seed: train it, evaluate it, step through its games."""
 
-import math
-import random
-import secrets
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from __future__ import annotations
 
-import numpy as np
+import copy
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from typing import Generic, Self, TypeVar, cast
 
 from pacman import limits
-from pacman.core.world import Observation, World
-from pacman.errors import InputError, PluginError, blame
+from pacman.core.state import AnyState
+from pacman.core.world import World
+from pacman.errors import InputError
+from pacman.jit.cache import is_our_class
 from pacman.jit.clock import work_clock
 from pacman.jit.function import is_users_compiled
-from pacman.jit.layout import virtual_methods
-from pacman.learning.agent import Agent, Update
+from pacman.learning import belongings, mistakes, pickling, settings, solver
+from pacman.learning.agent import Agent, learns
+from pacman.learning.assembly import make_agent
+from pacman.learning.curve import CURVE_WEIGHTS, Checkpoint, next_checkpoint
 from pacman.learning.interrupt import deferred_interrupt
-from pacman.learning.loader import AgentChoice, agent_name, bundled_name, find_agent, source_file
-from pacman.learning.loop import Loop
+from pacman.learning.loop import TRAINING, Loop, SeedingLoop
+from pacman.learning.luck import PythonLuck
+from pacman.learning.measures import Measures
+from pacman.learning.reading import own_classes
+from pacman.learning.request import Request
 from pacman.learning.results import Results
-from pacman.learning.table import TableFull
+from pacman.learning.values import named_weights
 
+W = TypeVar("W", bound=World, covariant=True)
+A = TypeVar("A", bound=Agent, covariant=True)
 BATCH_SECONDS = 0.03  # how long compiled code runs before Python gets a look in
-POINTS_PER_DECADE = 24
-CURVE_WEIGHTS = 64
 
-Progress = Callable[[Results, Results], None]  # (so far, the latest batch)
+Progress = Callable[[Results, Results], object]  # (so far, since the last call)
 
 
-@dataclass(frozen=True)
-class Checkpoint:
-    """A point of the learning curve: the training episodes since the point before it."""
-
-    episodes: int
-    win_rate: float
-    mean_score: float
-    weights: list[float]
-
-
-def next_checkpoint(episodes: int) -> int:
-    """Points are spaced evenly on a log scale, so a curve stays small however long the run."""
-    step = math.floor(POINTS_PER_DECADE * math.log10(max(episodes, 1)))
-    while (point := round(10 ** (step / POINTS_PER_DECADE))) <= episodes:
-        step += 1
-    return point
-
-
-class Run:
-    def __init__(
-        self, agent: AgentChoice, world: World, seed: int | None = None, **settings: Any
-    ) -> None:
-        kind = find_agent(agent)
-        self.agent_name = agent_name(kind)
-        check_applies(kind, self.agent_name, world.kind, settings)
-        _check_state_types(kind, world)
-        self.world: Any = world
-        self.seed = (
-            secrets.randbelow(10**6) if seed is None else limits.whole("seed", seed, 0, limits.SEED)
-        )
-        self.settings = kind.complete(kind.check_settings(settings), world)
+class Run(Generic[W, A]):
+    def __init__(self, request: Request[W]) -> None:
+        kind = request.kind
+        self.request, self.seed, self.agent_name = request, request.seed, request.name
+        self.world: W = request.world.of(request.options)
+        self.settings = settings.resolved(kind, request.settings, request.saved, self.world)
         self.curve: list[Checkpoint] = []
         self.training = Results()  # of the latest call to `train`, even an interrupted one
-        self._has_user_code = not bundled_name(kind) or bool(world.user_functions)
-        self._seed_python(0)
-        try:
-            self.agent: Any = kind()
-            for name, value in self.settings.items():
-                setattr(self.agent, name, value)
-            self.agent.random, self.agent.last_update = world.agent_random, Update()
-            world.agent_random.restart(self.seed, -1, 0)
-            self.agent.prepare(world)
-            self.agent.setup(world)
-            self.agent.check()
-        except Exception as error:
-            raise blame(error, source_file(kind)) from error.__cause__
+        self._measures: Measures | None = None
+        self.luck = self._luck_of_users_code()
+        self.baseline = belongings.Baseline(belongings.shared_places(kind))
+        self.world.agent_random.restart(self.seed, -1, 0)
+        with self.luck.in_use() if self.luck else nullcontext():
+            if self.luck:
+                self.luck.seed(self.seed, TRAINING)
+            self.agent = cast(A, make_agent(kind, self.world, self.settings, request.settings))
+        self.baseline.note_attributes(self.agent)
+        self._check_problem()
+
+    def _luck_of_users_code(self) -> PythonLuck | None:
+        kind, functions = self.request.kind, self.world.user_functions
+        if is_our_class(kind) and not functions:
+            return None
+        members = [member for base in own_classes(kind) for member in vars(base).values()]
+        return PythonLuck(any(map(is_users_compiled, [*functions, *members])))
+
+    def _check_problem(self) -> None:
+        is_passive = self.learns and self.agent._followed_ is not None
+        if getattr(self.world, "trials", ()) and not is_passive:
+            raise InputError("typed trials are for the passive learners: direct, passive-adp, td")
+        has_horizon = isinstance(self.agent, solver.Solver) and self.agent.iterations >= 0
+        if self.world.is_measured and not has_horizon:
+            self.measures.planner.check_bounded()
 
     def __repr__(self) -> str:
         place = f"{self.agent_name} on {self.world.name}"
         return f"<{place}, {self.episodes:,} episodes, seed {self.seed}>"
 
+    def fork(self) -> Self:
+        """A run that goes on from here by itself."""
+        return copy.deepcopy(self)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        twin = memo[id(self)] = object.__new__(type(self))
+        copy.deepcopy(self.world, memo)  # first, so that every state follows it
+        memo[id(self.request)] = self.request
+        vars(twin).update(copy.deepcopy(vars(self) | {"_measures": None}, memo))
+        return twin
+
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
+        return pickling.revive, (type(self), pickling.dumps(vars(self) | {"_measures": None}))
+
     @property
     def episodes(self) -> int:
-        return int(self.agent.episodes)
+        return self.agent._episodes_
 
     @property
     def weights(self) -> dict[str, float]:
-        return dict(self.agent.named_weights)
+        return named_weights(self.agent)
+
+    @property
+    def learns(self) -> bool:
+        return learns(type(self.agent))
 
     @property
     def default_episodes(self) -> int:
-        return int(self.agent.default_episodes(self.world)) if self.agent.learns() else 0
+        return int(settings.tuned(type(self.agent), self.world)["episodes"]) if self.learns else 0
 
-    def loop(self, learning: bool = False) -> Loop:
-        """The episode loop, to drive move by move. A run drives one loop at a time."""
-        self._seed_python(self.episodes + 1 if learning else 0)
-        return Loop(self.world, self.agent, self.seed, learning)
+    @property
+    def default_games(self) -> int:
+        return int(settings.tuned(type(self.agent), self.world)["games"])
+
+    # Against the exact answer, in a world that can be solved
+
+    @property
+    def measures(self) -> Measures:
+        gamma = float(getattr(self.agent, "gamma", 1.0))
+        if self._measures is None or self._measures.mdp is not self.world.model(gamma):
+            self._measures = Measures(self.world, self.agent, self.loop().in_charge)
+        return self._measures
+
+    def rms_error(self) -> float:
+        return self.measures.rms_error()
+
+    def policy_loss(self) -> float:
+        return self.measures.policy_loss()
+
+    @property
+    def values(self) -> object:
+        return self.measures.values()
+
+    @property
+    def policy(self) -> object:
+        return self.measures.policy()
+
+    # Playing
+
+    def loop(self, learning: bool = False) -> Loop[AnyState]:
+        """An episode loop, to drive move by move."""
+        if learning or not self.luck:
+            return Loop(self.world, self.agent, self.seed, learning, self.luck)
+        return SeedingLoop(
+            self.world, self.agent, self.seed, False, PythonLuck(self.luck.has_compiled_code)
+        )
 
     def train(self, episodes: int | None = None, progress: Progress | None = None) -> Results:
-        """Learn for that many more episodes. After Ctrl-C, what was learned is kept."""
-        for batch in self.training_batches(episodes):
-            if progress:
-                progress(self.training, batch)
+        """Learn for that many more episodes, or solve. After Ctrl-C, what was learned is kept.
+
+        `progress` is called between episodes, so it may evaluate, record or save the run.
+        """
+        unreported = Results()
+        for batch, is_between_episodes in self.training_batches(episodes):
+            unreported += batch
+            if progress and is_between_episodes:
+                progress(self.training, unreported)
+                unreported = Results()
         return self.training
 
-    def training_batches(self, episodes: int | None = None) -> Iterator[Results]:
-        """Train a little at each iteration. A batch never runs past a checkpoint."""
+    def training_batches(self, episodes: int | None = None) -> Iterator[tuple[Results, bool]]:
+        """Train a little at each iteration, which also says whether an episode has just ended."""
         episodes = self.default_episodes if episodes is None else episodes
         end = self.episodes + limits.whole("the number of episodes", episodes, 0, limits.COUNT)
-        if episodes and not self.agent.learns():
+        if episodes and not self.learns:
             raise InputError(f"{self.agent_name} has no `learn` method, so it can't be trained")
-        self.training = since_checkpoint = Results()
-        for batch in self._batches(self.loop(learning=True), end, next_checkpoint):
-            self.training += batch
-            since_checkpoint += batch
-            if batch.games and self.episodes in (end, next_checkpoint(self.episodes - 1)):
-                weights = list(self.weights.values())
-                self.curve.append(
-                    Checkpoint(
-                        self.episodes,
-                        since_checkpoint.win_rate,
-                        since_checkpoint.mean_score,
-                        weights if len(weights) <= CURVE_WEIGHTS else [],
-                    )
-                )
-                since_checkpoint = Results()
-            yield batch
+        self.training = self._since_checkpoint = Results()
+        if isinstance(self.agent, solver.Solver):
+            self._solve(self.agent)
+        elif episodes:
+            loop = self.loop(learning=True)
+            for batch in self._batches(loop, end, next_checkpoint):
+                yield batch, not loop.playing
+            if self.luck and self.training.total_score:
+                mistakes.review_training(self.agent, self.baseline)
+
+    def _solve(self, agent: solver.Solver) -> None:
+        started = work_clock()
+        with self.loop().in_charge():
+            solver.solve(agent)
+        self.training = Results(seconds=work_clock() - started)
+
+    def _note_training(self, batch: Results, end: int) -> None:
+        self.training += batch
+        self._since_checkpoint = since = self._since_checkpoint + batch
+        if batch.games and self.episodes in (end, next_checkpoint(self.episodes - 1)):
+            weights = (
+                [*self.weights.values()] if len(self.world.feature_names) <= CURVE_WEIGHTS else []
+            )
+            self.curve.append(Checkpoint(self.episodes, since.win_rate, since.mean_score, weights))
+            self._since_checkpoint = Results()
 
     def evaluate(self, games: int | None = None, progress: Progress | None = None) -> Results:
         """Play games that training never saw, with learning and exploration off."""
-        games = self.agent.default_games(self.world) if games is None else games
+        games = self.default_games if games is None else games
         end = limits.whole("the number of games", games, 0, limits.COUNT)
         total = Results()
         for batch in self._batches(self.loop(), end, lambda _: end):
@@ -137,40 +194,6 @@ class Run:
             if progress:
                 progress(total, batch)
         return total
-
-    def probe(self, games: int) -> Results:
-        """Evaluate between two training episodes, leaving the training exactly as it was."""
-        python_luck, numpy_luck = random.getstate(), np.random.get_state()
-        try:
-            return self.evaluate(games)
-        finally:
-            self.agent.learning = self.world.training = True
-            random.setstate(python_luck)
-            np.random.set_state(numpy_luck)
-
-    def _batches(self, loop: Loop, end: int, next_stop: Callable[[int], int]) -> Iterator[Results]:
-        moves = 16
-        while loop.episode < end:
-            with deferred_interrupt():
-                stop = min(end, next_stop(loop.episode))
-                started = work_clock()
-                try:
-                    loop.advance(moves, stop)
-                except TableFull as full:
-                    self.training += loop.take_results(work_clock() - started)
-                    raise full from None
-                batch = loop.take_results(work_clock() - started)
-            if batch.moves == moves:
-                moves = max(
-                    1, min(8 * moves, int(moves * BATCH_SECONDS / max(batch.seconds, 1e-6)))
-                )
-            yield batch
-
-    def _seed_python(self, stream: int) -> None:
-        """Users' code may draw from `random` or `np.random`; a seed must fix that too."""
-        if self._has_user_code:
-            random.seed(f"{self.seed} {stream}")
-            np.random.seed(random.getrandbits(32))
 
     def first_loss(self, start: int = 0, games: int = 2000) -> int | None:
         """The number of the first evaluation game, from `start` on, that isn't won."""
@@ -181,30 +204,29 @@ class Run:
                 return loop.episode - 1
         return None
 
+    def _batches(
+        self, loop: Loop[AnyState], end: int, next_stop: Callable[[int], int]
+    ) -> Iterator[Results]:
+        """A batch ends with an episode, unless that is very long. So does training after Ctrl-C."""
+        moves = 16
+        while loop.episode < end:
+            with deferred_interrupt() as pressed:
+                started = work_clock()
+                try:
+                    loop.advance(moves, min(end, next_stop(loop.episode)))
+                    is_full = loop.moves == moves
+                    while loop.playing and (
+                        loop.moves < 2 * moves or (pressed.is_set() and loop.learning)
+                    ):
+                        loop.advance(moves, loop.episode + 1)
+                finally:
+                    batch = loop.take_results(work_clock() - started)
+                    if loop.learning:
+                        self._note_training(batch, end)
+            if is_full:
+                pace = batch.moves / max(batch.seconds, 1e-6)
+                moves = max(1, min(8 * moves, int(pace * BATCH_SECONDS)))
+            yield batch
 
-def _check_state_types(kind: type[Agent], world: World) -> None:
-    """Compiled code trusts its annotations, and would misread another world's state."""
-    state = world.new_state()
-    for method in (getattr(kind, name) for name in virtual_methods(kind)):
-        for hint in method.hints.values() if is_users_compiled(method) else ():
-            if (
-                isinstance(hint, type)
-                and issubclass(hint, Observation)
-                and not isinstance(state, hint)
-            ):
-                problem = f"{method.__name__} takes a {hint.__name__}, unlike the {world.kind}'s"
-                raise PluginError.at(method, problem)
 
-
-def check_applies(kind: type[Agent], name: str, world: str, settings: Iterable[str]) -> None:
-    if world not in kind.worlds:
-        hint = "with `python -m pacman gridworld`" if world == "maze" else "without `gridworld`"
-        raise InputError(f"{name} is not an agent for the {world}: run it {hint}")
-    for given in settings:
-        if given not in kind.settings:
-            known = (
-                f"Its settings: {', '.join(kind.settings)}"
-                if kind.settings
-                else "It has no settings"
-            )
-            raise InputError(f"{given} doesn't apply to {name}. {known}")
+AnyRun = Run[World, Agent]

@@ -1,169 +1,144 @@
 """Agents with one Q value for each state and move."""
 
-from typing import Any
+from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
 from pacman import limits
-from pacman.core.random import GOLDEN
-from pacman.core.world import AnyState, World, checked_move
+from pacman.core.state import AnyState
+from pacman.core.world import World
 from pacman.errors import InputError
-from pacman.jit import FloatTable, Indices, Ints, IntTable, compiled, inlined, put
+from pacman.jit import FloatTable, Row, compiled, inlined, internal, primitives, put
+from pacman.jit.layout import layout_of
+from pacman.learning import tuning
 from pacman.learning.agent import Explanation
-from pacman.learning.settings import setting
-from pacman.learning.values import ValueLearner, decayed, grid_rates
+from pacman.learning.learner import ExploringLearner
+from pacman.learning.reading import counts_visits
+from pacman.learning.settings import Setting, setting
+from pacman.learning.values import argmax
 
-UNKNOWN = 0  # the row, all zeros, of every state that training has not met
+NE = Setting(0, "explore by optimism: a move looks worth R+ until tried this often")
+R_PLUS = Setting(1000.0, "the optimistic value R+", -limits.REWARD, limits.REWARD)
 
 
 class TableFull(InputError):
     """Training can't go on, but what was learned is whole."""
 
 
-class TableAgent(ValueLearner):
-    """`Q[s.row, a]` is a value and `N[s.row, a]` counts its updates. Rows appear as needed."""
+class TableAgent(ExploringLearner, tuning=tuning.table):
+    """`Q[s, a]` is a value, and `N[s, a]` counts its earlier updates.
+
+    In the maze, rows appear as needed. So they do in any other array that has as many as `Q`.
+    """
 
     default_layout = "tiny"
 
-    ne: int = setting(0, "explore by optimism: a move looks worth R+ until tried this often")
-    r_plus: float = setting(1000.0, "the optimistic value R+", -limits.REWARD, limits.REWARD)
-    max_states: int = setting(2_000_000, "the table's cap", 1, limits.TABLE_STATES)
+    ne: int = cast(int, replace(NE, implies={"epsilon": 0.0}))
+    r_plus: float = cast(float, replace(R_PLUS, needs="ne"))
+    max_states: int = setting(2_000_000, "the table's cap in the maze", 1, limits.TABLE_STATES)
 
     Q: FloatTable
     N: FloatTable
-    codes: IntTable  # each row's state
-    slots: Indices  # a hash table from codes to rows
-    rows: int
-    optimistic: bool
-
-    @classmethod
-    def defaults(cls, world: Any) -> dict[str, Any]:
-        if world.kind == "grid":
-            return grid_rates(world) | {"r_plus": world.optimism}
-        return {
-            "alpha": 0.5,
-            "alpha_halflife": 20.0,
-            "gamma": 0.9,
-            "epsilon": 0.1,
-            "epsilon_halflife": 500.0,
-        }
-
-    @classmethod
-    def check_settings(cls, given: dict[str, Any]) -> dict[str, Any]:
-        checked = super().check_settings(given)
-        if "r_plus" in checked and "ne" not in checked:
-            raise InputError("r_plus applies only to exploring by optimism: give --ne too")
-        return ({"epsilon": 0.0} if checked.get("ne") else {}) | checked
-
-    @classmethod
-    def default_episodes(cls, world: World) -> int:
-        return 50_000 if world.size < 100 else max(10, 5_000_000 // world.size)
-
-    def prepare(self, world: Any) -> None:
-        width = len(world.new_state().code)
-        self._cap = min(self.max_states, limits.TABLE_BYTES // (8 * width + 80))
-        self._hold(np.zeros((1, width), np.int64), np.zeros((1, 4)), np.zeros((1, 4)))
-
-    @property
-    def states(self) -> int:
-        return self.rows - 1
+    _is_counting_: bool  # the rule keeps N itself
 
     @compiled
     def q(self, s: AnyState, a: int) -> float:
-        """Q(s,a); or, while it is choosing optimistically, the exploration function f(Q, N)."""
-        a = checked_move(a)
-        is_untried = self.optimistic and self.N[s.row, a] < self.ne
-        return self.r_plus if is_untried else self.Q[np.uint64(s.row), a]
+        return float(self.Q[s, np.uint64(s.checked(a))])
 
-    @inlined
+    @compiled
     def explore(self, s: AnyState) -> int:
-        """Optimism steers the choice only. In the targets it would outlive the exploration."""
-        self.optimistic = self.learning and self.ne > 0
-        a = self.epsilon_greedy(s)
-        self.optimistic = False
-        return a
+        """ε-greedy, and with `ne` greedy for the exploration function f(Q, N).
 
-    @compiled
-    def act(self, s: AnyState) -> int:
-        return self.explore(s)
+        Optimism steers the choice only. In the targets it would outlive the exploration.
+        """
+        moves = s.legal_moves
+        if self.random.uniform() < self.epsilon and self.learning:
+            return int(moves[self.random.below(len(moves))])
+        if not (self.ne and self.learning):
+            return self.best_move(s)
+        values = primitives.scratch(len(moves))
+        for i, a in enumerate(moves):
+            values[i] = self.r_plus if self.N[s, a] < self.ne else self.q(s, a)
+        return int(moves[argmax(values, self.random)])
 
     @inlined
-    def visit(self, s: AnyState, a: int) -> float:
+    def visit(self, s: Row, a: int) -> float:
         """Count one more update of Q(s, a), and return the step size for it."""
-        alpha = decayed(self.alpha, self.alpha_halflife, self.N[s.row, checked_move(a)])
-        self.N[s.row, a] += 1
-        return alpha
+        at = np.uint64(s), np.uint64(a)
+        if at[0] >= len(self.N) or at[1] >= self.N.shape[1]:
+            raise IndexError("there is no such state or move")
+        updates = self.N[at]
+        self.N[at] = updates + 1
+        return self._alpha_.after(updates, self.alpha)
 
-    def explain(self, s: Any) -> Explanation:
-        visits = {a: int(self.N[s.row, a]) for a in s.legal_moves}
-        return Explanation(super().explain(s).values, visits=visits)
+    @internal
+    def _lesson_(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
+        if s_next.terminal:  # whatever the table started with
+            for move in range(self.Q.shape[1]):
+                self.Q[s_next, move] = 0.0
+        updates = self.N[s, np.uint64(a)]
+        self.alpha = self._alpha_.advance(updates, self.alpha)
+        self.learn(s, a, self._shaped_(reward, s_next.won), s_next)
+        if not self._is_counting_ and self.N[s, np.uint64(a)] == updates:
+            self.N[s, np.uint64(a)] = updates + 1
 
-    @compiled
-    def observe(self, s: AnyState) -> None:
-        s.encode()
-        slot = self._slot_of(s.code)
-        if self.slots[slot] == UNKNOWN and self.learning and self.rows < len(self.codes):
-            for i in range(len(s.code)):
-                self.codes[self.rows, i] = s.code[i]
-            self.slots[slot] = self.rows
-            self.rows += 1
-            self.needs_room = self.rows + 2 > len(self.codes)
-        s.row = self.slots[slot]
+    def explain(self, s: AnyState) -> Explanation:
+        s = self._admit_(s)
+        return replace(super().explain(s), visits={a: int(self.N[s, a]) for a in s.legal_moves})
 
-    @inlined
-    def _slot_of(self, code: Ints) -> int:
-        """Where the code is, or would go. Whole codes are compared, so states never collide."""
-        slots, codes = self.slots, self.codes
-        mixed = np.uint64(0)
-        for word in code:
-            mixed = (mixed ^ mixed >> np.uint64(29) ^ np.uint64(word)) * GOLDEN
-        slot = int(np.int64(mixed >> np.uint64(36)) & (len(slots) - 1))
-        while slots[slot] != UNKNOWN:
-            differences = 0
-            for i in range(len(code)):
-                differences = codes[slots[slot], i] ^ code[i]
-                if differences:
-                    break
-            if not differences:
-                break
-            slot = (slot + 1) & (len(slots) - 1)
-        return slot
+    def _prepare_(self, world: World) -> None:
+        super()._prepare_(world)
+        if (rows := world.rows) is None:
+            width = len(world.new_state().code)
+            world.space.start_index(
+                width, min(self.max_states, limits.TABLE_BYTES // (8 * width + 80))
+            )
+            rows = len(world.space.index.codes)
+        self.Q, self.N = np.zeros((rows, world.moves)), np.zeros((rows, world.moves))
+        self._is_counting_ = counts_visits(type(self))
 
-    @compiled
-    def _index_rows(self) -> None:
-        for row in range(1, self.rows):
-            self.slots[self._slot_of(self.codes[row])] = row
-
-    def _hold(self, codes: IntTable, q: FloatTable, n: FloatTable) -> None:
-        """Take these rows, with room for as many again."""
-        rows = len(codes)
-        spare = max(2, min(max(rows, 1024), self._cap + 2 - rows))
-        room = ((0, spare), (0, 0))
-        put(self, codes=np.pad(codes, room), Q=np.pad(q, room), N=np.pad(n, room))
-        put(self, slots=np.zeros(2 << (rows + spare).bit_length(), np.int32))
-        self.rows, self.needs_room = rows, False
-        self._index_rows()
-
-    def tend(self) -> None:
-        if self.learning and self.states >= self._cap:
+    def _tend_(self) -> None:
+        index, rows = self._space_.index, len(self.Q)
+        if self._space_.is_indexed and index.is_full:
             raise TableFull(
-                f"the table has reached its cap of {self._cap:,} states. This world has too many "
+                f"the table has reached its cap of {index.cap:,} states. This world has too many "
                 "for a table: try --agent approxq, which generalises from features"
             )
-        if self.needs_room:
-            self._hold(self.codes[: self.rows], self.Q[: self.rows], self.N[: self.rows])
+        if index.needs_room:
+            index.grow()
+            done: dict[int, FloatTable] = {}
+            for name, value in list(vars(self).items()):
+                grown = _grown(value, rows, len(index.codes), done)
+                if grown is not value and name in layout_of(type(self)).fields:
+                    put(self, **{name: grown})
+                else:
+                    vars(self)[name] = grown
 
-    def export(self) -> dict[str, Any]:
-        table = {name: getattr(self, name)[: self.rows] for name in ("codes", "Q", "N")}
-        return super().export() | table
 
-    def restore(self, learned: dict[str, Any]) -> None:
-        codes, q, n = (np.asarray(learned.get(name, ())) for name in ("codes", "Q", "N"))
-        fits = codes.dtype == np.int64 and codes.shape[1:] == self.codes.shape[1:] and len(codes)
-        if not fits or not all(
-            part.shape == (len(codes), 4) and part.dtype == float and np.isfinite(part).all()
-            for part in (q, n)
-        ):
-            raise InputError("the saved table can't be used with this agent and world")
-        super().restore(learned)
-        self._hold(codes, q, n)
+def _grown(value: object, rows: int, wanted: int, done: dict[int, FloatTable]) -> object:
+    """New rows are like the last one, which no state has had."""
+    if isinstance(value, np.ndarray) and value.shape[:1] == (rows,):
+        return (
+            done[id(value)]
+            if id(value) in done
+            else done.setdefault(id(value), with_rows(value, wanted))
+        )
+    if isinstance(value, list) and len(value) <= 8:  # as double Q-learning's pair
+        value[:] = [_grown(item, rows, wanted, done) for item in value]
+    return value
+
+
+def with_rows(table: FloatTable, rows: int) -> FloatTable:
+    longer = np.zeros((rows, *table.shape[1:]), table.dtype)  # zeros cost no memory until used
+    longer[: len(table)] = table
+    if np.any(table[-1]):
+        longer[len(table) :] = table[-1]
+    return longer
+
+
+def table_states(agent: TableAgent) -> int:
+    """How many states it has met in training."""
+    if agent._space_.is_indexed:
+        return agent._space_.index.rows - 1
+    return int(np.count_nonzero(agent.N.any(axis=1) | agent.Q.any(axis=1)))

@@ -1,24 +1,35 @@
-"""Agents that act on Q values: the greedy choice, ε-greedy exploration and the schedules."""
+"""Agents that act on values."""
 
-from typing import Any, ClassVar
+import math
+from typing import ClassVar
 
 import numpy as np
 
-from pacman.core.world import AnyState
-from pacman.jit import compiled, inlined, virtual
+from pacman.core.random import Random
+from pacman.core.state import AnyState
+from pacman.errors import DivergenceError
+from pacman.jit import Floats, compiled, primitives, unchecked, virtual
 from pacman.learning.agent import Agent, Explanation
-from pacman.learning.settings import setting
+
+DIVERGED = 1e12
 
 
-@inlined
-def decayed(start: float, halflife: float, count: float) -> float:
-    """start · h / (h + count): half as much after h counts. With h = 0 it stays constant."""
-    return start * halflife / (halflife + count) if halflife else start
-
-
-def grid_rates(world: Any) -> dict[str, float]:
-    """The defaults of a table in the grid world, which one-hot features share."""
-    return {"alpha": 1.0, "alpha_halflife": world.alpha_halflife, "epsilon": 0.5}
+@unchecked
+def argmax(values: Floats, random: Random) -> int:
+    """The place of the highest value. Ties break uniformly."""
+    best, ties, numbers = -math.inf, 0, 0
+    for i in range(len(values)):
+        best = max(best, values[i])
+    for i in range(len(values)):
+        ties += values[i] == best
+        numbers += values[i] == values[i]
+    if numbers < len(values):
+        raise DivergenceError("a Q value is NaN, so nothing was saved. Is α too large?")
+    chosen, place = random.below(ties), 0
+    for i in range(len(values)):  # counts the places before the chosen tie
+        chosen -= values[i] == best
+        place += chosen >= 0
+    return place
 
 
 class GreedyAgent(Agent):
@@ -31,59 +42,59 @@ class GreedyAgent(Agent):
         """How good move `a` is in `s`."""
         return 0.0
 
-    @inlined
+    @virtual
     def value(self, s: AnyState) -> float:
-        """V(s): the highest Q value over the legal moves, or what a terminal state is worth."""
+        """V(s): the highest Q value over the legal moves. A terminal state is worth 0."""
         if s.terminal:
-            return float(s.final_value)
-        best = -np.inf
+            return 0.0
+        best = -math.inf
         for a in s.legal_moves:
             best = max(best, self.q(s, a))
         return best
 
-    @inlined
-    def best_moves(self, s: AnyState) -> int:
-        """The legal moves with the highest Q value, as a mask."""
-        best, tied = -np.inf, s.legal
-        for a in s.legal_moves:
-            q = self.q(s, a)
-            tied = (tied * (q <= best)) | (q >= best) << a
-            best = max(best, q)
-        return int(tied or s.legal)
-
-    @inlined
+    @virtual
     def best_move(self, s: AnyState) -> int:
         """A legal move with the highest Q value. Ties break uniformly."""
-        return self.random.pick(self.best_moves(s))
+        moves = s.legal_moves
+        values = primitives.scratch(len(moves))
+        for i in range(len(moves)):
+            values[i] = self.q(s, moves[i])
+        return int(moves[argmax(values, self.random)])
 
     @compiled
     def act(self, s: AnyState) -> int:
         return self.best_move(s)
 
-    def explain(self, s: Any) -> Explanation:
-        values = {a: self.q(s, a) for a in s.legal_moves}
-        return Explanation(values, "Q" if self.predicts_values else "preference")
+    def explain(self, s: AnyState) -> Explanation:
+        s = self._admit_(s) if s.space is not self._space_ else s
+        values = {a: float(type(self).q(self, s, a)) for a in s.legal_moves}
+        explanation = Explanation(values, "Q" if self.predicts_values else "preference")
+        if weights := named_weights(self):
+            explanation.weights = weights
+            explanation.features = {a: s.features[a].tolist() for a in s.legal_moves}
+        return explanation
+
+    def _check_(self) -> None:
+        weights = _weights_of(self)
+        if weights is not None and not np.abs(weights).max() < DIVERGED:
+            raise DivergenceError(
+                "the weights diverged, so nothing was saved. Lower --alpha, or else --gamma; "
+                "and keep your own features between -1 and 1"
+            )
 
 
-class ValueLearner(GreedyAgent):
-    """The settings and the exploration that all temporal-difference learners share."""
+def _weights_of(agent: Agent) -> Floats | None:
+    """Any agent's array of that name, if it has one number for each feature."""
+    weights, count = vars(agent).get("weights"), len(agent._world_.feature_names)
+    return (
+        weights if count and isinstance(weights, np.ndarray) and weights.shape == (count,) else None
+    )
 
-    alpha: float = setting(0.1, "the step size", 0, 1)
-    alpha_halflife: float = setting(0.0, "updates after which α is halved; 0 keeps it constant")
-    gamma: float = setting(0.9, "the discount", 0, 1)
-    epsilon: float = setting(0.05, "the chance of a random move in training", 0, 1)
-    epsilon_halflife: float = setting(0.0, "episodes after which ε is halved; 0 keeps it constant")
 
-    @classmethod
-    def defaults(cls, world: Any) -> dict[str, Any]:
-        return {"gamma": world.gamma} if world.kind == "grid" else {}
-
-    @inlined
-    def epsilon_greedy(self, s: AnyState) -> int:
-        epsilon = decayed(self.epsilon, self.epsilon_halflife, self.episodes)
-        explores = self.learning & (self.random.uniform() < epsilon)
-        return self.random.pick(self.best_moves(s) | s.legal * explores)
-
-    @compiled
-    def act(self, s: AnyState) -> int:
-        return self.epsilon_greedy(s)
+def named_weights(agent: Agent) -> dict[str, float]:
+    weights = _weights_of(agent)
+    return (
+        {}
+        if weights is None
+        else dict(zip(agent._world_.feature_names, weights.tolist(), strict=True))
+    )

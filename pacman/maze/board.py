@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacman.core.moves import LETTERS, STOP
-from pacman.core.world import Observation
+from pacman.core.state import Observation
 from pacman.jit import Array, Below, ReadOnly, Record
 from pacman.maze.geometry import Maze
 
@@ -49,6 +49,8 @@ class Ghost(Record):
 
 
 class Board(Observation):
+    _noun_ = "a state of the maze"
+
     maze: Maze
     pacman: Annotated[int, CELL]
     heading: Annotated[int, MOVE]  # his last real move; STOP until he has made one
@@ -71,6 +73,9 @@ class Board(Observation):
         """As a replay writes it: Pacman's move, then that of each ghost that got to move."""
         moves = [self.move, *(ghost.move for ghost in self.ghosts[: self.ghosts_moved])]
         return "".join(LETTERS[move] for move in moves)
+
+    def __repr__(self) -> str:
+        return f"<the maze after {self.moves} moves, with Pacman in cell {self.pacman}>"
 
     def __str__(self) -> str:
         maze = self.maze

@@ -15,13 +15,15 @@ from pacman.core.moves import MOVE_COUNT, STOP
 from pacman.jit import (
     Array,
     Cells,
+    Frozen,
     Functions,
+    ReadOnly,
     Record,
     Shorts,
-    Struct,
     compiled,
     inlined,
     primitives,
+    unchecked,
 )
 from pacman.maze import measure
 from pacman.maze.board import Board
@@ -57,7 +59,7 @@ class Prospect(Record):
     )
 
 
-class Workspace(Struct):
+class Workspace(Frozen):
     threat: Shorts  # the earliest turn at which a dangerous ghost can be in each cell
     deadline: Shorts  # a copy that one flood uses up
     queue: Cells
@@ -71,9 +73,11 @@ class Workspace(Struct):
 
 
 class SurveyedBoard(Board):
+    _derived_ = (*Board._derived_, "prospects", "surveyed_at", "describing", "legal", "number")
+
     workspace: Workspace
     prospects: Annotated[list[Prospect], Array(Prospect, owned=True)]
-    surveyed_at: int = -1  # the value of `moves` for which the prospects hold
+    surveyed_at: ReadOnly = -1  # the value of `moves` for which the prospects hold
 
     @inlined
     def prospect(self, move: int) -> Prospect:
@@ -109,7 +113,7 @@ def survey(board: SurveyedBoard, _: int) -> float:
     return 0.0
 
 
-@inlined
+@unchecked
 def find_threats(board: SurveyedBoard) -> None:
     threat = board.workspace.threat
     for cell in range(len(threat)):
@@ -125,14 +129,14 @@ def find_threats(board: SurveyedBoard) -> None:
             add_threat(board, ghost.start, STOP, max(gap - ghost.halfway, 0) // 2, 0)
 
 
-@inlined
+@unchecked
 def add_threat(board: SurveyedBoard, origin: int, heading: int, delay: int, earliest: int) -> None:
     threat, arrival = board.workspace.threat, board.maze.arrivals_from(origin, heading)
     for cell in range(len(threat)):
         threat[cell] = min(threat[cell], max(np.int16(arrival[cell] + delay), np.int16(earliest)))
 
 
-@inlined
+@unchecked
 def flood(board: SurveyedBoard, origin: int, prospect: Prospect) -> None:
     """A breadth-first search from the cell that Pacman enters in turn 1."""
     space, items = board.workspace, board.items

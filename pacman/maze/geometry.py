@@ -8,13 +8,14 @@ from pacman.jit import (
     Bytes,
     ByteTable,
     CellTable,
+    Frozen,
     IndexTable,
     Indices,
     Shorts,
     ShortTable,
-    Struct,
     compiled,
     inlined,
+    unchecked,
 )
 from pacman.maze.layout import Layout
 
@@ -25,7 +26,7 @@ MEMO_BYTES = 2**28
 LANES = 32  # rows are padded to a multiple of this, so that loops over them vectorise whole
 
 
-class RowMemo(Struct):
+class RowMemo(Frozen):
     """Rows computed on first use. Where all wouldn't fit, a row replaces an earlier one."""
 
     rows: ShortTable
@@ -35,10 +36,10 @@ class RowMemo(Struct):
         fitting = 1 << (MEMO_BYTES // (2 * width)).bit_length() - 1
         count = min(fitting, 1 << (keys - 1).bit_length())
         self.rows = np.zeros((count, width), np.int16)  # untouched pages cost no memory
-        self.keys = np.full(count, -1, np.int32)
+        self.keys = np.full(count, np.iinfo(np.int32).min, np.int32)
 
 
-class Maze(Struct):
+class Maze(Frozen):
     """Cells are numbered from 0: those with dots first, then those with capsules."""
 
     width: int
@@ -86,6 +87,9 @@ class Maze(Struct):
         self.queue = np.zeros(self.cells * (STOP + 1) + 1, np.int32)
         self.entered = np.zeros(padded, np.uint8)
 
+    def __reduce__(self) -> tuple[type, tuple[Layout]]:
+        return Maze, (self.layout,)
+
     def _find_dead_ends(self) -> Bools:
         """Peel off cells with one open side until only loops are left."""
         sides = MOVE_COUNT[self.open_moves]
@@ -121,6 +125,8 @@ class Maze(Struct):
 
     @compiled
     def _measure(self, origin: int, slot: int) -> None:
+        if not 0 <= origin < self.cells:
+            raise IndexError("there is no such cell")
         distance, queue, neighbor = self.distance_memo.rows[slot], self.queue, self.neighbor
         for cell in range(len(distance)):
             distance[cell] = FAR
@@ -136,7 +142,7 @@ class Maze(Struct):
                     tail += 1
         self.distance_memo.keys[slot] = origin
 
-    @inlined
+    @unchecked
     def arrivals_from(self, cell: int, heading: int) -> Shorts:
         """The fewest moves in which a ghost, which can't turn round, gets to each cell."""
         memo, key = self.arrival_memo, heading * self.cells + cell

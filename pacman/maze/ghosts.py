@@ -2,7 +2,7 @@
 
 from pacman.core.moves import DX, DY, EAST, NORTH, SOUTH, WEST
 from pacman.core.random import Random
-from pacman.jit import Struct, compiled, virtual
+from pacman.jit import Struct, compiled, internal, virtual
 from pacman.maze.board import Board
 from pacman.maze.geometry import FAR
 
@@ -16,6 +16,7 @@ class GhostPolicy(Struct):
         self.random = random
 
     @virtual
+    @internal
     def choose(self, board: Board, index: int, legal: int) -> int:
         """Ghost `index`'s move, out of the mask `legal`. It is asked only if it has a choice."""
         return self.random.pick(legal)
@@ -27,7 +28,7 @@ CHASE_PROBABILITY = 0.8
 class Chase(GhostPolicy):
     """Four times in five, towards Pacman as the crow flies, or away from him when scared."""
 
-    @compiled
+    @internal
     def choose(self, board: Board, index: int, legal: int) -> int:
         maze, ghost = board.maze, board.ghosts[index]
         dx = maze.x[board.pacman] - maze.x[ghost.cell]
@@ -72,7 +73,7 @@ def arcade_target(board: Board, index: int) -> int:
 class Arcade(GhostPolicy):
     """A pursuer, an ambusher, a flanker and a shy one, who scatter and chase by turns."""
 
-    @compiled
+    @internal
     def choose(self, board: Board, index: int, legal: int) -> int:
         ghost = board.ghosts[index]
         slips = self.random.uniform() < max(0.05, 0.3 - 0.05 * board.level)

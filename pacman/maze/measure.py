@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pacman.jit import inlined
+from pacman.jit import unchecked
 from pacman.maze.board import Board
 from pacman.maze.geometry import CAPSULE, DOT, FAR, LANES
 
 
-@inlined
+@unchecked
 def to_dot(board: Board, cell: int) -> int:
     """The distance from `cell` to the nearest dot, or FAR."""
     distance, items = board.maze.distances_from(cell), board.items
@@ -20,7 +20,7 @@ def to_dot(board: Board, cell: int) -> int:
     return int(nearest)
 
 
-@inlined
+@unchecked
 def to_capsule(board: Board, cell: int) -> int:
     """The distance from `cell` to the nearest capsule, or FAR."""
     maze, nearest = board.maze, FAR
@@ -30,7 +30,7 @@ def to_capsule(board: Board, cell: int) -> int:
     return nearest
 
 
-@inlined
+@unchecked
 def to_ghost(board: Board, cell: int, scared: bool) -> int:
     """The distance from `cell` to the nearest scared, or dangerous, ghost; or FAR."""
     distance, nearest = board.maze.distances_from(cell), FAR

@@ -6,7 +6,7 @@ import numpy as np
 
 from pacman.core.moves import LETTERS, MOVES_IN, STOP
 from pacman.errors import InputError
-from pacman.jit import Bytes, compiled
+from pacman.jit import Bytes, internal
 from pacman.maze import rules
 from pacman.maze.board import Board
 from pacman.maze.ghosts import GhostPolicy
@@ -21,7 +21,7 @@ class Script(GhostPolicy):
 
     moves: Bytes
 
-    @compiled
+    @internal
     def choose(self, board: Board, index: int, legal: int) -> int:
         move = self.moves[index]
         return int(move) if legal >> move & 1 else int(MOVES_IN[legal, 0])

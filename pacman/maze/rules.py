@@ -1,7 +1,7 @@
 """The rules of the maze game. Play, training, look-ahead, replays and Gymnasium all call `step`."""
 
 from pacman.core.moves import EAST, MOVE_COUNT, MOVES_IN, NORTH, STOP
-from pacman.jit import compiled, inlined
+from pacman.jit import compiled, inlined, unchecked
 from pacman.maze.board import CLEARED, DIED, NOTHING, Board, Ghost
 from pacman.maze.geometry import CAPSULE, DOT, EMPTY
 from pacman.maze.ghosts import GhostPolicy
@@ -39,7 +39,7 @@ def step(board: Board, move: int, policy: GhostPolicy) -> float:
     return board.score - score_before
 
 
-@inlined
+@unchecked
 def move_pacman(board: Board, move: int) -> None:
     cell = board.maze.neighbor[board.pacman, move]
     board.move = move if cell != board.pacman else STOP
@@ -58,7 +58,7 @@ def move_pacman(board: Board, move: int) -> None:
             ghost.scared = SCARED_TURNS
 
 
-@inlined
+@unchecked
 def move_ghost(board: Board, index: int, policy: GhostPolicy) -> None:
     ghost, maze = board.ghosts[index], board.maze
     if not ghost.halfway:
@@ -78,7 +78,7 @@ def move_ghost(board: Board, index: int, policy: GhostPolicy) -> None:
         ghost.cell = maze.neighbor[ghost.cell, ghost.heading]
 
 
-@inlined
+@unchecked
 def collide(board: Board, ghost: Ghost) -> None:
     """Settle a meeting, if the ghost is within half a cell of Pacman."""
     ahead = board.maze.neighbor[ghost.cell, ghost.heading] if ghost.halfway else ghost.cell
@@ -93,7 +93,7 @@ def collide(board: Board, ghost: Ghost) -> None:
         board.event = DIED
 
 
-@inlined
+@unchecked
 def send_home(ghost: Ghost) -> None:
     ghost.cell, ghost.heading, ghost.scared, ghost.halfway = ghost.start, STOP, 0, False
 

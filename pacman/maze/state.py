@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
+from pacman.core.index import UNKNOWN
 from pacman.core.moves import STOP
 from pacman.errors import InputError
-from pacman.jit import Functions, compiled, compiled_property, inlined, primitives
+from pacman.jit import Functions, compiled, compiled_property, inlined, primitives, put
 from pacman.maze import measure, rules
 from pacman.maze.danger import SurveyedBoard
 from pacman.maze.geometry import CAPSULE, DOT, EMPTY
@@ -28,7 +29,7 @@ class State(SurveyedBoard):
     describing: bool  # a successor that a feature asks for gets no features, or it would never end
 
     @inlined
-    def checked(self, cell: int) -> int:
+    def known(self, cell: int) -> int:
         if not 0 <= cell < self.maze.cells:
             raise IndexError("there is no such cell")
         return cell
@@ -38,7 +39,7 @@ class State(SurveyedBoard):
         """Where `move` leads from `cell`; the cell itself if a wall is in the way."""
         if not 0 <= move <= STOP:
             raise IndexError("there is no such move")
-        return int(self.maze.neighbor[self.checked(cell), move])
+        return int(self.maze.neighbor[self.known(cell), move])
 
     @inlined
     def next_cell(self, move: int) -> int:
@@ -48,7 +49,7 @@ class State(SurveyedBoard):
     @inlined
     def position(self, cell: int) -> tuple[int, int]:
         """The cell's (x, y), from (0, 0) at the bottom left."""
-        return int(self.maze.x[self.checked(cell)]), int(self.maze.y[cell])
+        return int(self.maze.x[self.known(cell)]), int(self.maze.y[cell])
 
     def cell_at(self, x: int, y: int) -> int | None:
         """The cell at that position; None for a wall. Plain Python only."""
@@ -56,48 +57,46 @@ class State(SurveyedBoard):
 
     @inlined
     def has_dot(self, cell: int) -> bool:
-        return bool(self.items[self.checked(cell)] == DOT)
+        return bool(self.items[self.known(cell)] == DOT)
 
     @inlined
     def has_capsule(self, cell: int) -> bool:
-        return bool(self.items[self.checked(cell)] == CAPSULE)
+        return bool(self.items[self.known(cell)] == CAPSULE)
 
     @inlined
     def in_dead_end(self, cell: int) -> bool:
-        return bool(self.maze.dead_end[self.checked(cell)])
+        return bool(self.maze.dead_end[self.known(cell)])
 
     @compiled_property
     def dots(self) -> Sequence[int]:
         """The cells that still hold a dot."""
-        cells: Any = np.nonzero(self.items == DOT)[0]
-        return cells  # type: ignore[no-any-return]
+        return np.nonzero(self.items == DOT)[0]  # type: ignore[return-value]
 
     @compiled_property
     def capsules(self) -> Sequence[int]:
         """The cells that still hold a capsule."""
-        cells: Any = np.nonzero(self.items == CAPSULE)[0]
-        return cells  # type: ignore[no-any-return]
+        return np.nonzero(self.items == CAPSULE)[0]  # type: ignore[return-value]
 
     @inlined
     def distance(self, cell: int, other: int) -> int:
-        return int(self.maze.distances_from(self.checked(cell))[self.checked(other)])
+        return int(self.maze.distances_from(self.known(cell))[self.known(other)])
 
     @inlined
     def distance_to_dot(self, cell: int) -> int:
-        return measure.to_dot(self, self.checked(cell))
+        return measure.to_dot(self, self.known(cell))
 
     @inlined
     def distance_to_capsule(self, cell: int) -> int:
-        return measure.to_capsule(self, self.checked(cell))
+        return measure.to_capsule(self, self.known(cell))
 
     @inlined
     def distance_to_ghost(self, cell: int) -> int:
         """To the nearest dangerous ghost."""
-        return measure.to_ghost(self, self.checked(cell), False)
+        return measure.to_ghost(self, self.known(cell), False)
 
     @inlined
     def distance_to_scared_ghost(self, cell: int) -> int:
-        return measure.to_ghost(self, self.checked(cell), True)
+        return measure.to_ghost(self, self.known(cell), True)
 
     def successor(self, move: int) -> Self:
         """One way in which the turn could go. It tells nothing of the real game's luck.
@@ -107,11 +106,20 @@ class State(SurveyedBoard):
         if self.terminal:
             raise InputError("the game is over, so this state has no successor")
         future = self.copy()
-        future.imagine(move)
-        future.row = 0  # unknown to a table, until its agent observes it
-        if not (future.terminal or future.describing):
-            future.describe()
+        future._go_on(move)
         return future
+
+    @compiled
+    def _go_on(self, move: int) -> None:
+        self.imagine(move)
+        self.number = UNKNOWN
+        if not self.describing:
+            self.observe()
+
+    def _edited_(self) -> None:
+        put(self, legal=self.maze.open_moves[self.pacman], surveyed_at=-1 - self.moves)
+        if not self.describing:
+            self.observe()
 
     @compiled
     def imagine(self, move: int) -> float:
@@ -123,9 +131,13 @@ class State(SurveyedBoard):
     def describe(self) -> None:
         features = self.features
         self.describing = True
-        for move in self.legal_moves:
-            for i in range(features.shape[1]):
-                features[move, i] = primitives.call(self.feature_functions, i, self, move)
+        for move in range(4):
+            if self.legal >> move & 1:
+                for i in range(features.shape[1]):
+                    features[move, i] = primitives.call(self.feature_functions, i, self, move)
+            else:
+                for i in range(features.shape[1]):
+                    features[move, i] = 0.0
         self.describing = False
 
     @compiled

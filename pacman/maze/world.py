@@ -1,106 +1,110 @@
 """A maze with its ghosts and options, as a world for agents."""
 
-from typing import Any
+from __future__ import annotations
 
-from pacman import limits
-from pacman.core.files import PathLike
-from pacman.core.moves import STOP
+from pacman.core.moves import MASKS, STOP, MoveSets
+from pacman.core.packing import copy_position
+from pacman.core.state import Observation, StateSpace
 from pacman.core.world import World
-from pacman.errors import unknown
-from pacman.jit import allocate, compiled, primitives
+from pacman.errors import InputError
+from pacman.jit import allocate, compiled, primitives, put
 from pacman.maze import rules
 from pacman.maze.danger import Workspace
-from pacman.maze.features import SETS, FeatureChoice, choose_features, linked
+from pacman.maze.features import SETS, choose_features, linked
 from pacman.maze.geometry import Maze
 from pacman.maze.ghosts import GHOSTS, GhostPolicy
-from pacman.maze.layout import Layout, load_layout
+from pacman.maze.layout import Layout
+from pacman.maze.options import MazeOptions
 from pacman.maze.state import State, code_length
 
 
-class MazeWorld(World):
-    kind = "maze"
-    can_stop = True
+class MazeWorld(World[State]):
+    kind, title, command, layouts = "maze", "Maze", "", ".lay"
+    score_decimals, weights_carry_over = 1, True
+    option_class = MazeOptions
+    options: MazeOptions
 
-    start: State
+    stop = STOP
+    first: State  # the start, which no one else may touch
     ghost_policy: GhostPolicy
 
-    def __init__(
-        self,
-        layout: PathLike | Layout = "medium",
-        ghosts: str = "random",
-        num_ghosts: int | None = None,
-        lives: int = 1,
-        levels: int = 1,
-        max_moves: int | None = None,
-        features: FeatureChoice | None = None,
-    ) -> None:
-        self.layout = load_layout(layout)
-        if (ghost_kind := str(ghosts).lower()) not in GHOSTS:
-            raise unknown("kind of ghost", ghosts, GHOSTS)
-        homes = self.layout.ghost_starts
-        if num_ghosts is not None:  # at most as many as the maze has, as in CS188
-            homes = homes[: limits.whole("num_ghosts", num_ghosts, 0, limits.GHOSTS)]
-        lives = limits.whole("lives", lives, 1, limits.LIVES)
-        levels = limits.whole("levels", levels, 1, limits.LEVELS)
-        # As given, so that a default is worked out anew on another maze.
-        self.options: dict[str, Any] = {
-            "ghosts": ghost_kind,
-            "num_ghosts": num_ghosts and int(num_ghosts),
-            "lives": lives,
-            "levels": levels,
-            "max_moves": max_moves and limits.whole("max_moves", max_moves, 1, limits.COUNT),
-        }
-        self.features = {} if features is None else choose_features(features)
-        self.feature_names = tuple(self.features)
-        # The first bundled set that is there whole decides a learner's default settings.
-        chosen = set(self.features.values())
-        self.feature_set = next((name for name in SETS if chosen >= set(SETS[name])), "")
-        self.user_functions = [f.function for f in self.features.values() if f.group == "user"]
-        maze = Maze(self.layout)
-        if max_moves is None:
-            max_moves = max(2000, 15 * maze.cells) * levels
-        super().__init__(limits.whole("max_moves", max_moves, 1, limits.COUNT))
-        self.ghost_policy = GHOSTS[ghost_kind](self.random)
+    def __init__(self, options: MazeOptions) -> None:
+        maze, homes = Maze(options.layout), options.ghost_starts
+        space = StateSpace(MoveSets(MASKS), has_rows=False)
+        super().__init__(options, space, max(2000, 15 * maze.cells) * options.levels)
+        self.ghost_policy = GHOSTS[options.ghosts](self.random)
+        self._guest_house: MazeWorld | None = None
 
-        start = State()
+        features = options.features or ()
+        self.feature_names = tuple(choose_features(features)) if features else ()
+        # The first bundled set that is there whole decides a learner's default settings.
+        self.feature_set = next((name for name in SETS if set(features) >= set(SETS[name])), "")
+        self.user_functions = [f.function for f in features if f.group == "user"]
+
+        start = State(space)
         allocate(
             start,
             ghosts=(len(homes),),
             items=maze.items.shape,
             code=(code_length(len(homes), maze.dot_count + maze.capsule_count),),
             prospects=(STOP + 1,),
-            features=(STOP + 1, len(self.features)),
+            features=(STOP + 1, len(features)),
         )
         start.maze, start.workspace = maze, Workspace(maze)
-        start.imagined_ghosts = GHOSTS[ghost_kind](self.agent_random)
-        start.feature_functions = linked(self.features.values())
-        start.lives, start.level, start.last_level, start.move = lives, 1, levels, STOP
+        start.imagined_ghosts = GHOSTS[options.ghosts](self.agent_random)
+        start.feature_functions = linked(features)
+        put(start, lives=options.lives, level=1, last_level=options.levels, move=STOP)
         for ghost, home in zip(start.ghosts, homes, strict=True):
-            ghost.start = maze.cell_at[home]
+            type(ghost).start.__set__(ghost, maze.cell_at[home])  # type: ignore[attr-defined]
         rules.refill(start)
         rules.take_places(start)
-        self.start = start
+        self.first = start
+
+    @property
+    def layout(self) -> Layout:
+        return self.options.layout
+
+    @property
+    def summary(self) -> str:
+        count = len(self.first.ghosts)
+        return f"{self.name}, {count} {self.options.ghosts} ghost{'s' * (count != 1)}"
 
     @property
     def size(self) -> int:
-        return self.start.maze.cells
+        return self.first.maze.cells
 
-    @property
-    def name(self) -> str:
-        return self.layout.name
-
-    def twin(self) -> "MazeWorld":
-        """The same world again, sharing nothing with this one."""
-        return MazeWorld(self.layout, features=list(self.features.values()) or None, **self.options)
+    def relink(self) -> None:
+        self.first.feature_functions.relink()
 
     def new_state(self) -> State:
-        return self.start.copy()
+        return self.first.copy()
+
+    def adopt(self, guest: Observation) -> State:
+        if not isinstance(guest, State):
+            return super().adopt(guest)
+        state = self._host_of(guest).new_state()
+        copy_position(state, guest)
+        state._edited_()
+        return state
+
+    def _host_of(self, guest: State) -> MazeWorld:
+        """This world, or one with the same features in the guest's maze."""
+        if guest.space.identity == self.space.identity:
+            return self
+        if self.space.is_indexed:
+            raise InputError("a table belongs to its own maze and number of ghosts")
+        if not self._guest_house or self._guest_house.space.identity != guest.space.identity:
+            options = self.options.changed(layout=guest.maze.layout, num_ghosts=len(guest.ghosts))
+            self._guest_house = MazeWorld(options)
+        return self._guest_house
 
     @compiled
     def reset(self, s: State) -> None:
-        primitives.overwrite(s, self.start)
+        primitives.overwrite(s, self.first)
 
     @compiled
     def step(self, s: State, a: int, s_next: State) -> float:
+        if not 0 <= a <= STOP:
+            raise IndexError("there is no such move")
         primitives.overwrite(s_next, s)
         return rules.step(s_next, a, self.ghost_policy)

@@ -11,7 +11,7 @@ from pacman.core import files
 from pacman.core.moves import LETTERS
 from pacman.errors import InputError
 from pacman.learning.agent import Explanation
-from pacman.learning.run import Run
+from pacman.learning.run import AnyRun
 from pacman.maze.layout import Layout, parse_layout
 from pacman.maze.playback import Playback
 from pacman.maze.world import MazeWorld
@@ -31,16 +31,16 @@ class Replay:
     explanations: list[Explanation | None] = field(default_factory=list)  # before each turn
 
     @classmethod
-    def begin(cls, run: Run) -> "Replay":
+    def begin(cls, run: AnyRun) -> "Replay":
         """An empty recording of a game in that run's maze."""
         if not isinstance(world := run.world, MazeWorld):
             raise InputError("only games in the maze can be recorded")
         rows = [list(row) for row in world.layout.rows]
-        for x, y in world.layout.ghost_starts[len(world.start.ghosts) :]:
+        for x, y in world.layout.ghost_starts[len(world.first.ghosts) :]:
             rows[-1 - y][x] = " "
         layout = Layout(tuple(map("".join, rows)), world.name)
-        player = "you" if run.agent_name == "keyboard" else run.agent_name
-        return cls(layout, world.start.lives, world.start.last_level, f"{player} on {world.name}")
+        player = "you" if run.agent.is_human else run.agent_name
+        return cls(layout, world.first.lives, world.first.last_level, f"{player} on {world.name}")
 
     def add(self, turn: str, explanation: Explanation | None) -> None:
         if len(self.turns) < limits.REPLAY_TURNS:
@@ -53,7 +53,9 @@ class Replay:
 
     def play(self) -> Playback:
         """Run it through the rules. An illegal move is an error."""
-        return Playback(MazeWorld(self.layout, lives=self.lives, levels=self.levels), self.turns)
+        return Playback(
+            MazeWorld.make(self.layout, lives=self.lives, levels=self.levels), self.turns
+        )
 
     def save(self, path: files.PathLike) -> Path:
         document: dict[str, Any] = {
@@ -72,7 +74,7 @@ class Replay:
         return Path(path)
 
 
-def record(run: Run, game: int = 0) -> Replay:
+def record(run: AnyRun, game: int = 0) -> Replay:
     """Play one of the run's evaluation games, counted from 0, and record it."""
     replay, loop = Replay.begin(run), run.loop()
     loop.episode = limits.whole("the game's number", game, 0, limits.COUNT)

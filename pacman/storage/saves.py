@@ -2,89 +2,91 @@
 
 import json
 import zipfile
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from pacman import limits
 from pacman.core import files
+from pacman.core.world import World
 from pacman.errors import InputError, PluginError
-from pacman.gridworld.grid import Grid, load_grid, parse_grid
-from pacman.learning.gridrun import GridRun
+from pacman.jit import put
+from pacman.learning.agent import Agent
+from pacman.learning.curve import Checkpoint
+from pacman.learning.interrupt import deferred_interrupt
 from pacman.learning.loader import AgentChoice, agent_name, bundled_name, find_agent
-from pacman.learning.run import Checkpoint, Run, check_applies
-from pacman.learning.setup import WORLD_OPTIONS, make_run
-from pacman.learning.table import TableAgent
-from pacman.maze import features
-from pacman.maze.layout import Layout, parse_layout
-from pacman.storage import documents, plain
+from pacman.learning.request import Request
+from pacman.learning.run import AnyRun, Run
+from pacman.learning.settings import Settings, settings_of
+from pacman.learning.solver import Solver
+from pacman.storage import documents, learned, migrations
 from pacman.storage.documents import field
+from pacman.storage.encoding import Arrays, Node
+from pacman.worlds import WORLDS
 
-FORMAT, VERSION, SUFFIX = "pacman-agent", 1, ".agent"
+FORMAT, VERSION, SUFFIX = "pacman-agent", 2, ".agent"
 DOCUMENT = "agent.json"
+_DAMAGE = (
+    TypeError,
+    ValueError,
+    LookupError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+    StopIteration,
+)
 
 
-def save(run: Run, path: files.PathLike | None = None) -> Path:
-    """Write all that is needed to watch, evaluate or train on; by default, into runs/."""
+def save(run: AnyRun, path: files.PathLike | None = None) -> Path:
+    """Write all that is needed to watch, evaluate or train on; by default, into runs/.
+
+    Ctrl-C waits until it is written.
+    """
     target = Path(path) if path is not None else default_name(run)
-    document, arrays = describe(run)
-    with (
-        files.atomic_write(target) as file,
-        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
-        archive.writestr(DOCUMENT, json.dumps(document))
-        for name, array in arrays.items():
-            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                np.save(member, array, allow_pickle=False)
+    with deferred_interrupt(patient=True):
+        run.agent._check_()
+        snapshot = learned.take(run)
+        with (
+            files.atomic_write(target) as file,
+            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ):
+            archive.writestr(DOCUMENT, json.dumps(_describe(run) | {"learned": snapshot.document}))
+            for name, array in (snapshot.arrays | run.world.records).items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
+        learned.warn(snapshot)
     return target
 
 
-def default_name(run: Run) -> Path:
-    return files.new_name(f"{run.agent_name}-{run.world.name}", SUFFIX)
+def default_name(run: AnyRun) -> Path:
+    return files.new_name(f"{run.agent_name}-{_harmless(run.world.name)}", SUFFIX)
 
 
-def describe(run: Run) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The document and the arrays. It fails if the agent holds something that can't be saved."""
-    world, arrays, learned = run.world, {}, {}
-    run.agent.check()
-    if is_grid := isinstance(run, GridRun):
-        arrays["visits"] = world.visits
-    for name, value in run.agent.export().items():
-        try:
-            learned[name] = plain.encode(value, arrays)
-        except (TypeError, RecursionError) as error:
-            raise PluginError(
-                f"{run.agent_name}'s attribute {name} holds a {error}, which can't be saved. Keep "
-                f"numbers, text, arrays, lists and dictionaries in it, or rename it _{name}"
-            ) from None
-    document = {
+def _harmless(name: str) -> str:
+    return "".join(c if c.isprintable() and c not in "/\\" else "_" for c in name)[:80]
+
+
+def _describe(run: AnyRun) -> Node:
+    options = run.world.options
+    return {
         "format": FORMAT,
         "version": VERSION,
-        "world": world.kind,
+        "world": run.world.kind,
         "agent": run.agent_name,
         "bundled": bundled_name(type(run.agent)) is not None,
-        "layout_name": world.name,
-        "layout": str(world.layout).splitlines() if is_grid else list(world.layout.rows),
-        "options": world.options,
-        "features": _feature_names(run),
+        "layout_name": options.layout_name,
+        "layout": options.layout_rows,
+        "options": options.plain,
+        "features": options.feature_ids,
         "settings": run.settings,
         "seed": run.seed,
         "episodes": run.episodes,
         "curve": [astuple(point) for point in run.curve],
-        "learned": learned,
     }
-    return document, arrays
 
 
-def _feature_names(run: Run) -> list[str]:
-    if isinstance(run, GridRun):
-        return [run.world.feature_set] if run.world.feature_set else []
-    return [feature.full_name for feature in run.world.features.values()]
-
-
-def load(path: files.PathLike, agent: AgentChoice | None = None, **changes: Any) -> Run:
+def load(path: files.PathLike, agent: AgentChoice | None = None, **changes: object) -> AnyRun:
     """A saved agent, in its own world or with options changed, such as `layout` or `ghosts`.
 
     A save names a user's agent and features but never runs them: give `agent` and `features`.
@@ -99,7 +101,7 @@ def load(path: files.PathLike, agent: AgentChoice | None = None, **changes: Any)
         raise InputError(f"{path}: {error}") from None
 
 
-def _read(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+def _read(path: Path) -> tuple[Node, Arrays]:
     try:
         with path.open("rb") as file:
             if b'"pacman-replay"' in file.read(200):
@@ -126,54 +128,48 @@ def _read(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
         raise InputError("this is not a saved agent, or it is damaged or cut short") from error
 
 
-def _rebuild(
-    document: dict[str, Any],
-    arrays: dict[str, Any],
-    agent: AgentChoice | None,
-    given: dict[str, Any],
-) -> Run:
-    if (world := field(document, "world", str)) not in WORLD_OPTIONS:
+def _rebuild(document: Node, arrays: Arrays, agent: AgentChoice | None, given: Node) -> AnyRun:
+    if (world := WORLDS.get(field(document, "world", str))) is None:
         raise InputError("its 'world' is missing or damaged")
-    kind = _agent_class(document, agent)
-    saved_features = field(document, "features", list, str)
-    if saved_features and "features" not in given:
-        given["features"] = _bundled_features(saved_features, world)
-    layout = _layout(document, world)
-    saved_options = field(document, "options", dict, str | int | float | None)
-    options = {
-        name: saved_options.get(name)
-        for name in WORLD_OPTIONS[world]
-        if name not in ("layout", "features", "trials")
-    }
+    kind, options = _agent_class(document, agent), _saved_options(document, world)
+    own_world = world.option_class.of(options).identity
+    features = field(document, "features", list, str)
+    if features and "features" not in given:
+        options["features"] = world.option_class.parse_features(features)
     seed = given.pop("seed", field(document, "seed", int))
-    changed = {name: given.pop(name) for name in list(given) if name not in WORLD_OPTIONS[world]}
-    check_applies(kind, agent_name(kind), world, changed)
-    settings = {
-        name: value
-        for name, value in field(document, "settings", dict).items()
-        if name in kind.settings and name not in WORLD_OPTIONS[world]
-    } | kind.check_settings(changed)
-    if "policy" in settings and "policy" not in changed:  # as text: a save names no file to read
-        settings["policy"] = f"{str(settings['policy']).rstrip()}\n" if settings["policy"] else ""
-    run = make_run(world, kind, seed, **options | settings | {"layout": layout} | given)
-
-    if _feature_names(run) != saved_features:
-        names = ", ".join(name.removeprefix("user.") for name in saved_features)
+    request = Request.of(world, kind, seed, options | given)
+    if request.options.feature_ids != features:
+        names = ", ".join(name.removeprefix("user.") for name in features)
         raise InputError(f"it was trained with other features: {names or 'none'}")
-    if isinstance(layout, Grid):
-        if str(load_grid(given.get("layout", layout))) != str(layout):
-            raise InputError("what it learned belongs to its own grid, and fits no other")
-    elif isinstance(run.agent, TableAgent) and (
-        run.world.layout != layout or run.world.options["num_ghosts"] != options["num_ghosts"]
-    ):
+    is_same_world = request.options.identity == own_world
+    if not (is_same_world or world.weights_carry_over):
+        raise InputError(f"what it learned belongs to its own {world.kind}, and fits no other")
+    run: AnyRun = Run(replace(request, agent=agent or kind, saved=_saved_settings(document, kind)))
+    if run.world.space.is_indexed and not is_same_world:
         raise InputError(
             "a table belongs to its own maze and number of ghosts; approxq's weights don't"
         )
-    _restore(run, document, arrays)
+    _restore(run, document, arrays, is_same_world)
     return run
 
 
-def _agent_class(document: dict[str, Any], agent: AgentChoice | None) -> Any:
+def _saved_options(document: Node, world: type[World]) -> Node:
+    saved = field(document, "options", dict, str | int | float | None)
+    names = set(world.option_class.names()) - set(world.option_class._not_plain_)
+    rows, name = field(document, "layout", list, str), field(document, "layout_name", str)
+    options = {name: value for name, value in saved.items() if name in names and value is not None}
+    return options | {"layout": world.option_class.parse_layout(rows, _harmless(name))}
+
+
+def _saved_settings(document: Node, kind: type[Agent]) -> Settings:
+    saved, known = field(document, "settings", dict), settings_of(kind)
+    if document["version"] == 1:
+        saved = migrations.settings_from_1(kind, saved)
+    # Text is taken as it stands: a save names no file to read.
+    return {k: replace(known[k], read=str).check(k, v) for k, v in saved.items() if k in known}
+
+
+def _agent_class(document: Node, agent: AgentChoice | None) -> type[Agent]:
     name, bundled = field(document, "agent", str), field(document, "bundled", bool)
     if agent is not None:
         kind = find_agent(agent)
@@ -188,33 +184,9 @@ def _agent_class(document: dict[str, Any], agent: AgentChoice | None) -> Any:
     return find_agent(name)
 
 
-def _bundled_features(names: list[str], world: str) -> Any:
-    if world == "grid":
-        return names[0]
-    if own := [name.removeprefix("user.") for name in names if name not in features.BY_NAME]:
-        raise InputError(
-            f"it uses your own features ({', '.join(own)}), and loading never runs code by "
-            "itself: give --features as you did for training"
-        )
-    return [features.BY_NAME[name] for name in names]
-
-
-def _layout(document: dict[str, Any], world: str) -> Layout | Grid:
-    text = "\n".join(field(document, "layout", list, str))
-    name = "".join(
-        c if c.isprintable() and c not in "/\\" else "_"
-        for c in field(document, "layout_name", str)
-    )[:80]
-    if world == "maze":
-        return Layout(parse_layout(text, "its maze").rows, name)
-    grid = parse_grid(text, "its grid")
-    return Grid(grid.cells, grid.start, name)
-
-
-def _restore(run: Run, document: dict[str, Any], arrays: dict[str, Any]) -> None:
+def _restore(run: AnyRun, document: Node, arrays: Arrays, is_same_world: bool) -> None:
     encoded, curve = field(document, "learned", dict), field(document, "curve", list, list)
     try:
-        learned = {name: plain.decode(value, arrays) for name, value in encoded.items() if name}
         run.curve = [
             Checkpoint(
                 limits.whole("episodes", n, 1, limits.COUNT),
@@ -224,12 +196,18 @@ def _restore(run: Run, document: dict[str, Any], arrays: dict[str, Any]) -> None
             )
             for n, wins, score, weights in curve
         ]
-        if isinstance(run, GridRun):
-            run.world.visits[:] = arrays["visits"]
-    except (TypeError, ValueError, LookupError, OverflowError, RecursionError) as error:
-        raise InputError("what it learned is damaged") from error
-    run.agent.restore(learned)
-    run.agent.episodes = limits.whole("its episodes", document.get("episodes"), 0, limits.COUNT)
-    run.agent.check()
-    if isinstance(run, GridRun) and run.is_solver:
+        if document["version"] == 1:
+            values = migrations.values_from_1(run, encoded, arrays)
+        else:
+            values = learned.decoded(run, learned.Snapshot(encoded, arrays), is_same_world)
+        learned.restore(run, values, run.request.settings)
+        for name, counts in run.world.records.items():
+            put(run.world, **{name: arrays[name].reshape(counts.shape)})
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError("what it learned is damaged, or doesn't fit this agent") from error
+    run.agent._episodes_ = limits.whole("its episodes", document.get("episodes"), 0, limits.COUNT)
+    run.agent._check_()
+    if isinstance(run.agent, Solver):
         run.train()

@@ -22,7 +22,7 @@ def _path() -> Path:
 def _key(world: MazeWorld) -> str:
     """Only games on the same maze, with the same ghosts and lives, compete."""
     maze = hashlib.sha256("\n".join(world.layout.rows).encode()).hexdigest()[:12]
-    return f"{maze} {world.options['ghosts']} {len(world.start.ghosts)} {world.start.lives}"
+    return f"{maze} {world.options.ghosts} {len(world.first.ghosts)} {world.first.lives}"
 
 
 def _read() -> dict[str, int]:

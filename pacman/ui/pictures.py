@@ -1,7 +1,6 @@
 """Frames and animations, which need no display; and a bare window for Gymnasium."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pygame
@@ -12,12 +11,15 @@ from pygame import Surface
 from pacman import limits
 from pacman.core import files
 from pacman.core.moves import EAST, LETTERS
+from pacman.core.state import AnyState
+from pacman.core.world import World
 from pacman.errors import InputError
 from pacman.gridworld.world import GridWorld
-from pacman.learning.gridrun import Estimates, GridRun
-from pacman.learning.run import Run
+from pacman.learning.measures import Estimates
+from pacman.learning.run import AnyRun, Run
 from pacman.maze.geometry import Maze
 from pacman.maze.state import State
+from pacman.maze.world import MazeWorld
 from pacman.storage.replays import Replay
 from pacman.ui import theme
 from pacman.ui.app import open_window
@@ -41,24 +43,25 @@ def _image(surface: Surface) -> Image.Image:
 class Camera:
     """Pictures of a world's states, whose longer side is about `side` pixels."""
 
-    def __init__(self, world: Any, side: int) -> None:
+    def __init__(self, world: World | Maze, side: int) -> None:
+        assert isinstance(world, GridWorld | MazeWorld | Maze)
         is_grid, layout = isinstance(world, GridWorld), world.layout
         cell = max(1, side // max(layout.width, layout.height))
         size = cell * layout.width + 22 * is_grid, cell * layout.height + 18 * is_grid
         self.canvas = Canvas(new_surface(size), 1.0)
         self.view: GridView | MazeView
-        if is_grid:
+        if isinstance(world, GridWorld):
             self.view = GridView(self.canvas, self.canvas.area, world.mdp)
-            blank = Estimates(np.full(world.size, np.nan), None, None)
+            blank = Estimates(np.full(world.rows, np.nan), None, None)
             self.view.draw_values(
                 self.canvas, blank, float(np.abs(world.mdp.payoffs).max(initial=0.1))
             )
             self._background = self.canvas.surface.copy()
         else:
-            self.view = MazeView(world if isinstance(world, Maze) else world.start.maze)
+            self.view = MazeView(world if isinstance(world, Maze) else world.first.maze)
             self.view.fit(self.canvas.area)
 
-    def shoot(self, state: Any) -> Surface:
+    def shoot(self, state: AnyState) -> Surface:
         surface = self.canvas.surface
         if isinstance(self.view, MazeView):
             self.view.draw(self.canvas, Stage(state))
@@ -68,18 +71,18 @@ class Camera:
             surface.blit(agent, agent.get_rect(center=self.view.centre(state.x, state.y)))
         return surface
 
-    def pixels(self, state: Any) -> NDArray[np.uint8]:
+    def pixels(self, state: AnyState) -> NDArray[np.uint8]:
         return np.array(_image(self.shoot(state)))
 
 
 class Monitor:
     """A window that shows what it is given. With no display it shows nothing."""
 
-    def __init__(self, world: Any, side: int, fps: int) -> None:
+    def __init__(self, world: World, side: int, fps: int) -> None:
         self.camera, self.fps, self.clock = Camera(world, side), fps, pygame.Clock()
         self.window = open_window(self.camera.canvas.area.size) if has_display() else None
 
-    def show(self, state: Any) -> None:
+    def show(self, state: AnyState) -> None:
         if self.window and any(
             e.type in (pygame.QUIT, pygame.WINDOWCLOSE) for e in pygame.event.get()
         ):
@@ -98,11 +101,11 @@ class Monitor:
         self.window = None
 
 
-def draw(subject: Run | State, size: int = 640) -> Image.Image:
+def draw(subject: AnyRun | State, size: int = 640) -> Image.Image:
     """A picture of a maze state, a maze run's start, or a grid run's values. Notebooks show it."""
     size = limits.whole("size", size, 50, 8000)
-    if isinstance(subject, GridRun):
-        camera, estimates = Camera(subject.world, size), subject.estimates()
+    if isinstance(subject, Run) and isinstance(subject.world, GridWorld):
+        camera, estimates = Camera(subject.world, size), subject.measures.estimates()
         assert isinstance(camera.view, GridView)
         limit = float(np.abs(subject.world.mdp.payoffs).max(initial=0.1))
         camera.view.draw_values(camera.canvas, estimates, limit)

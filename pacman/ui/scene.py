@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import pygame
 from pygame import Rect
@@ -12,9 +12,7 @@ from pygame import Rect
 from pacman.core.moves import EAST, NORTH, SOUTH, WEST
 from pacman.ui import theme
 from pacman.ui.canvas import Canvas, Hotspot, lettering
-
-if TYPE_CHECKING:
-    from pacman.ui.app import App
+from pacman.ui.sound import Sound
 
 DIRECTION_KEYS = {
     pygame.K_UP: NORTH,
@@ -42,8 +40,20 @@ def speed_key(change: Callable[[int], None]) -> Key:
     return Key("− +", "speed", {**slower, **faster})
 
 
+class Host(Protocol):
+    """What a scene may ask of the window."""
+
+    scenes: list[Scene]
+    sound: Sound
+
+    def push(self, scene: Scene) -> None: ...
+    def pop(self) -> None: ...
+    def replace(self, scene: Scene) -> None: ...
+    def notify(self, message: str) -> None: ...
+
+
 class Scene:
-    app: App
+    app: Host
 
     @property
     def keys(self) -> list[Key]:

@@ -8,12 +8,13 @@ from functools import partial
 import pygame
 from pygame import Rect
 
+from pacman.api import make_run, train_grid
 from pacman.core import files
 from pacman.core.moves import EAST
 from pacman.errors import InputError
-from pacman.learning.setup import make_run, train_grid
 from pacman.maze.ghosts import GHOSTS
 from pacman.maze.layout import load_layout
+from pacman.maze.world import MazeWorld
 from pacman.storage import saves
 from pacman.ui import theme
 from pacman.ui.busy import Busy
@@ -63,7 +64,9 @@ class TitleScene(Scene):
         )
 
     def _train(self) -> Scene:
-        run = make_run("maze", self.agent.value, layout=self.maze.value, ghosts=self.ghosts.value)
+        run = make_run(
+            MazeWorld, self.agent.value, layout=self.maze.value, ghosts=self.ghosts.value
+        )
 
         def save() -> None:
             try:

@@ -1,11 +1,9 @@
 """Each function opens the window on one scene, and returns when it is closed."""
 
 from collections.abc import Callable
-from typing import Any
 
+from pacman.api import GridRun, MazeRun
 from pacman.experiments.curves import Curves
-from pacman.learning.gridrun import GridRun
-from pacman.learning.run import Run
 from pacman.storage.replays import Replay
 from pacman.ui.app import App
 from pacman.ui.busy import Busy, in_background
@@ -24,15 +22,15 @@ def title() -> None:
     app.run()
 
 
-def play(seed: int | None, options: dict[str, Any], keep: Callable[[Replay], None]) -> None:
+def play(seed: int | None, options: dict[str, object], keep: Callable[[Replay], None]) -> None:
     App(Busy(lambda: PlayScene(keyboard_run(seed, options), keep))).run()
 
 
-def watch(run: Run, game: int = 0) -> None:
+def watch(run: MazeRun, game: int = 0) -> None:
     App(Busy(lambda: WatchScene(run, game))).run()
 
 
-def show_learning(run: Run, episodes: int, trained: Callable[[], object]) -> None:
+def show_learning(run: MazeRun, episodes: int, trained: Callable[[], object]) -> None:
     App(Busy(lambda: LearningScene(run, episodes, trained))).run()
 
 

@@ -71,7 +71,7 @@ class Board:
         else:
             first.draw_values(canvas, lab.estimates, lab.limit)
         for second in others:
-            second.draw_values(canvas, lab.run.exact, lab.limit)
+            second.draw_values(canvas, lab.run.measures.exact, lab.limit)
             for grid, title in ((first, lab.run.agent_name), (second, "exact")):
                 canvas.text(title, grid.area.move(0, -3).midtop, 15, anchor="midbottom", bold=True)
 
@@ -79,7 +79,7 @@ class Board:
         run, q = lab.run, lab.estimates.q
         facts = [run.world.mdp.label(s), f"value {number(lab.estimates.values[s], 3)}"]
         facts += [
-            f"exact {number(run.exact.values[s], 3)}",
+            f"exact {number(run.measures.exact_values[s], 3)}",
             f"visits {run.world.visits[s].sum():,}",
         ]
         if q is not None:
@@ -89,7 +89,7 @@ class Board:
     def _draw_agent(self, canvas: Canvas, grid: GridView, lab: Lab) -> None:
         """It faces the way it meant to go, so a slip shows as a move sideways."""
         mdp, move, state = lab.run.world.mdp, lab.last_move, lab.loop.state
-        if lab.run.is_solver and not state.moves:
+        if lab.solver and not state.moves:
             return
         at = grid.centre(state.x, state.y)
         if move and self.progress < 1:
@@ -116,9 +116,12 @@ class Board:
         note = lab.note or Note(
             "Step, run, or drive with the arrow keys.", "Each update appears here."
         )
-        if lab.run.is_solver and lab.progress != "sweep 0":
+        if lab.solver and lab.progress != "sweep 0":
             note = describe_backup(
-                lab.run, lab.before_sweep, hovered if hovered >= mdp.exits else mdp.start
+                lab.run,
+                lab.solver,
+                lab.before_sweep,
+                hovered if hovered >= mdp.exits else mdp.start,
             )
         elif self.view == Q_VALUES and lab.estimates.q is None:
             note = Note(f"{lab.run.agent_name} has no Q values.", note.formula)

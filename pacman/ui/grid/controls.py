@@ -3,16 +3,25 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from pygame import Rect
 
 from pacman.experiments.curves import POLICY_LOSS, RMS_ERROR
 from pacman.ui import charts, theme
 from pacman.ui.canvas import Canvas
+from pacman.ui.grid.lab import Lab
 
-if TYPE_CHECKING:
-    from pacman.ui.grid.scene import GridScene
+
+class Controlled(Protocol):
+    lab: Lab
+    tool: str | None
+
+    def change_agent(self, steps: int) -> None: ...
+    def choose_tool(self, tool: str) -> None: ...
+    def adjust(self, name: str, value: float) -> None: ...
+    def save(self) -> None: ...
+
 
 # The label, the range and the step.
 SLIDERS = {
@@ -25,7 +34,7 @@ SLIDERS = {
 TOOLS = ("wall", "exit +", "exit −", "start", "erase")
 
 
-def draw_controls(canvas: Canvas, area: Rect, scene: GridScene) -> None:
+def draw_controls(canvas: Canvas, area: Rect, scene: Controlled) -> None:
     canvas.card(area)
     area, lab = canvas.inset(area, 12), scene.lab
     head = canvas.cut(area, "top", 30, 2)
@@ -43,24 +52,25 @@ def draw_controls(canvas: Canvas, area: Rect, scene: GridScene) -> None:
     )
     canvas.text(hint, canvas.cut(area, "bottom", 20, 2).midleft, 13, theme.MUTED, width=area.w)
 
-    values = lab.run.settings | lab.run.world.options
+    given = lab.run.settings | lab.run.world.options.plain
+    values = {name: value for name, value in given.items() if isinstance(value, int | float)}
     for name in reversed([name for name in SLIDERS if name in values]):
         _draw_slider(canvas, canvas.cut(area, "bottom", 27), name, values, scene)
 
     curves = [(RMS_ERROR, theme.CYAN), (POLICY_LOSS, theme.ORANGE)][
-        : 1 if lab.run.is_passive else 2
+        : 1 if lab.run.learns and lab.run.agent._followed_ else 2
     ]
     height = area.h / canvas.unit / len(curves) - 6
     for name, color in curves:
         points = list(zip(lab.history.episodes, lab.history.series.get(name, ()), strict=False))
-        title = f"{name}, by {'sweep' if lab.run.is_solver else 'episode'}"
-        empty = f"Press Space to watch it {'sweep' if lab.run.is_solver else 'run'}"
+        title = f"{name}, by {'sweep' if lab.solver else 'episode'}"
+        empty = f"Press Space to watch it {'sweep' if lab.solver else 'run'}"
         box = canvas.cut(area, "top", height, 6)
         charts.line_chart(canvas, box, title, points, color, ceiling=2 * lab.limit, empty=empty)
 
 
 def _draw_slider(
-    canvas: Canvas, row: Rect, name: str, values: dict[str, float], scene: GridScene
+    canvas: Canvas, row: Rect, name: str, values: dict[str, float], scene: Controlled
 ) -> None:
     label, low, high, step = SLIDERS[name]
     canvas.text(label, canvas.cut(row, "left", 104).midleft, 14)

@@ -1,17 +1,24 @@
 """What the grid window does, apart from how it looks: step, run, adjust, edit and reset."""
 
 import time
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
+from pacman.api import GridRun
 from pacman.experiments.curves import Curves, measure
 from pacman.gridworld.grid import Grid
-from pacman.jit import Floats, put
-from pacman.learning.gridrun import Estimates, GridRun
-from pacman.learning.loader import AgentChoice
-from pacman.learning.run import next_checkpoint
-from pacman.learning.setup import make_run
+from pacman.gridworld.world import GridWorld
+from pacman.jit import Floats
+from pacman.learning import settings, solver
+from pacman.learning.curve import next_checkpoint
+from pacman.learning.loader import AgentChoice, find_agent
+from pacman.learning.measures import Estimates
+from pacman.learning.request import Request
+from pacman.learning.run import Run
+from pacman.learning.solver import Solver
+from pacman.learning.updates import advance_and_watch
+from pacman.planning.solvers import planner_of
 from pacman.ui.grid.notes import Move, Note, describe_move
 from pacman.ui.theme import number
 
@@ -19,23 +26,26 @@ from pacman.ui.theme import number
 class Lab:
     def __init__(self, run: GridRun, history: Curves | None = None) -> None:
         self.run, self.history = run, history or Curves()
-        self.loop = run.loop(learning=run.agent.learns())
-        run.agent.last_update.wanted = True
+        self.solver = run.agent if isinstance(run.agent, Solver) else None
+        self.loop = run.loop(learning=run.learns)
         self.loop.begin()
-        self.loop.advance(0)  # compiles now, so that the first step is prompt
+        self.loop.compile()  # so that the first step is prompt
         self.last_move: Move | None = None
         self.note: Note | None = None
-        self.before_sweep: Floats | None = None
+        # The values before the last sweep; with `--iterations`, that sweep was made elsewhere.
+        self.before_sweep: Floats | None = self.solver._before_ if self.solver else None
         self.version = 0  # changes whenever there is something new to draw
-        # Set once, so that a colour keeps its meaning while the values change.
-        sizes = np.abs(np.concatenate([run.world.mdp.payoffs, run.exact.values, [0.1]]))
-        self.limit = float(f"{sizes[np.isfinite(sizes)].max():.2g}")
         self.estimates = self._estimate()
+        # Set once, so that a colour keeps its meaning while the values change.
+        exact = run.measures.exact_values
+        shown = self.estimates.values if np.isnan(exact[0]) else exact
+        sizes = np.abs(np.concatenate([run.world.mdp.payoffs, shown, [0.1]]))
+        self.limit = float(f"{sizes[np.isfinite(sizes)].max():.2g}")
 
     def _estimate(self) -> Estimates:
         """An agent that estimates nothing, such as you, is shown the exact values."""
-        agent = self.run.agent
-        return self.run.estimates() if agent.learns() or self.run.is_solver else self.run.exact
+        measures = self.run.measures
+        return measures.estimates() if self.run.learns or self.solver else measures.exact
 
     def _changed(self) -> None:
         self.version += 1
@@ -43,27 +53,26 @@ class Lab:
 
     @property
     def progress(self) -> str:
-        if not self.run.is_solver:
-            episode = self.loop.episode + self.loop.playing
-            kind = "typed trial" if episode <= len(self.run.world.trials) else "episode"
-            return f"{kind} {episode:,}, move {self.loop.state.moves:,}"
-        agent = self.run.agent
-        return "solved" if agent.U.any() and not agent.sweeps else f"sweep {agent.sweeps:,}"
+        if self.solver:
+            return "solved" if self.solver._is_solved_ else f"sweep {self.solver.sweeps:,}"
+        episode = self.loop.episode + self.loop.playing
+        kind = "typed trial" if episode <= len(self.run.world.trials) else "episode"
+        return f"{kind} {episode:,}, move {self.loop.state.moves:,}"
 
     def step(self, action: int | None = None) -> None:
         """One move: the agent's own, or the one given, from which it learns just the same."""
-        loop, agent = self.loop, self.run.agent
+        loop = self.loop
         if not loop.playing:
             loop.begin()
-        if action is None and self.run.agent_name == "keyboard":
+        if action not in loop.state.legal_moves and (action is not None or self.run.agent.is_human):
             return
         if action is not None:
             loop.choice = action
-        origin, action, updates = loop.state.cell, loop.next_move(), agent.last_update.count
-        loop.advance()
-        self.last_move = Move(origin, action, loop.state.direction, loop.state.cell)
+        origin, action = loop.state.cell, loop.next_move()
+        update = advance_and_watch(loop)
+        self.last_move = Move(origin, action, loop.state.direction, loop.state.cell, loop.reward)
         self._changed()
-        self.note = describe_move(self.run, self.last_move, agent.last_update.count > updates)
+        self.note = describe_move(self.run, self.last_move, update)
         self._measure()
 
     def hurry(self, moves: int, deadline: float, episodes: int = 2**40) -> None:
@@ -89,45 +98,66 @@ class Lab:
 
     def sweep(self) -> bool:
         """One step of a solver. Returns False once nothing changes."""
-        if self.progress == "solved":
-            self.run.agent.prepare(self.run.world)
-        before = self.run.agent.U.copy()
-        self.run.sweep()
+        assert self.solver
+        if self.solver._is_solved_:
+            self.solver._restart_()
+        is_moving = solver.step(self.solver)
+        solver.choose_moves(self.solver)
         self._changed()
-        self.history.add(self.run.agent.sweeps, measure(self.run))
-        self.before_sweep = before
-        return not np.allclose(before, self.run.agent.U, rtol=0, atol=1e-7)
+        self.history.add(self.solver.sweeps, measure(self.run))
+        self.before_sweep = self.solver._before_
+        return is_moving and not 0 < self.solver._changes_[-1] < 1e-7
 
     def adjust(self, name: str, value: float) -> None:
         """Change the world or a learning rate. A value that is refused changes nothing."""
         run = self.run
-        if name in run.world.options:
-            run.change_world(**{name: value})
-            self.before_sweep = self.note = None
-            if self.progress == "solved":
-                run.agent.solve()
+        if name in run.world.options.names():
+            self._change_world(name, value)
         else:
-            for setting, checked in run.agent.check_settings({name: value}).items():
+            changed = settings.checked(type(run.agent), run.agent_name, {name: value})
+            run.request = replace(run.request, settings=run.request.settings | changed)
+            run.settings |= changed
+            for setting, checked in changed.items():
                 setattr(run.agent, setting, checked)
-                run.settings[setting] = checked
         self._changed()
+
+    def _change_world(self, name: str, value: float) -> None:
+        run, world = self.run, self.run.world
+        options = world.options.changed(**{name: value})
+        planner_of(GridWorld(options), options.gamma).check_bounded()
+        world.change(options)
+        run.request = replace(run.request, options=options)
+        if name in run.settings:
+            run.settings[name] = value
+            setattr(run.agent, name, value)
+        run.agent._follow_(world)
+        self.before_sweep = self.note = None
+        if self.solver and self.solver._is_solved_:
+            self.solver._restart_()
+            run.train()
 
     def rebuilt(
         self, agent: AgentChoice | None = None, grid: Grid | None = None, solve: bool = False
     ) -> "Lab":
-        """A new start, with the present settings unless the agent is another."""
-        run = self.run
-        options: dict[str, Any] = run.world.options | {"layout": grid or run.world.layout}
+        """A new start, with the present settings as far as the agent has them."""
+        request, options = self.run.request, self.run.world.options
+        given = {k: v for k, v in (request.saved | request.settings).items() if k != "iterations"}
+        if grid and "\n" in str(given.get("policy", "")):  # typed for the grid as it was
+            del given["policy"]
+        if grid or agent:
+            options = options.changed(layout=grid or options.layout, trials=None)
         if agent is None:
-            options = run.settings | options | {"features": run.world.feature_set or None}
-            if grid and "\n" in options.get("policy", ""):  # typed for the grid as it was
-                del options["policy"]
-            options.pop("iterations", None)
-        fresh = make_run("grid", agent or type(run.agent), run.seed, **options)
-        assert isinstance(fresh, GridRun)
-        if agent is None and grid is None:
-            fresh.world.trials = run.world.trials
-            put(fresh.world, script=run.world.script)
-        if solve and fresh.is_solver:
+            kept = {k: v for k, v in given.items() if k in request.settings}
+            request = replace(request.afresh(), options=options, settings=kept, saved=given)
+        else:
+            rates = {
+                k: v for k, v in request.settings.items() if k.startswith(("alpha", "epsilon"))
+            }
+            known = settings.settings_of(find_agent(agent))
+            shared = {k: v for k, v in rates.items() if k in known}
+            plain = options.plain | {"layout": options.layout}
+            request = Request.of(GridWorld, agent, request.seed, plain | shared)
+        fresh: GridRun = Run(request)
+        if solve and isinstance(fresh.agent, Solver):
             fresh.train()
         return Lab(fresh)

@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pacman.api import GridRun
 from pacman.core.moves import LETTERS, NAMES
-from pacman.gridworld import solvers
 from pacman.jit import Floats
-from pacman.learning.gridrun import GridRun
+from pacman.learning.agent import overrides
 from pacman.learning.model import ModelAgent
+from pacman.learning.passive import PassiveAgent
+from pacman.learning.solver import Solver
+from pacman.learning.updates import Update
+from pacman.planning.bellman import q_table
 from pacman.ui.theme import number
 
 
@@ -18,6 +22,7 @@ class Move:
     action: int
     direction: int  # the way it really went
     to: int
+    reward: float
 
 
 @dataclass(frozen=True)
@@ -35,49 +40,74 @@ def _discounted(gamma: float, text: str) -> str:
     return text if gamma == 1 else f"{gamma:g} × {text}"
 
 
-def describe_move(run: GridRun, move: Move, updated: bool) -> Note:
+def describe_move(run: GridRun, move: Move, update: Update | None) -> Note:
     mdp, agent, s, a = run.world.mdp, run.agent, move.origin, move.action
     here, there = mdp.label(s), mdp.label(move.to)
     slipped = move.direction != a and mdp.neighbor[s, move.direction] == move.to
     heading = f"{here}: went {NAMES[a]}{f', slipped {NAMES[move.direction]}' * bool(slipped)}, "
     heading += f"{'stayed in' if move.to == s else 'reached'} {there}"
-    if updated:
-        update = agent.last_update
-        new = update.old + update.alpha * (update.reward + mdp.gamma * update.future - update.old)
-        name = f"U{here}" if run.is_passive else f"Q({here}, {LETTERS[a]})"
-        target = f"{number(update.reward, 2)} + {_discounted(mdp.gamma, _term(update.future))}"
-        alpha = f"{update.alpha:.2f}" if update.alpha >= 0.1 else f"{update.alpha:.2g}"
-        step = f"{alpha} × ({target} − {_term(update.old)})"
-        return Note(heading, f"{name} ← {number(update.old, 2)} + {step} = {number(new, 2)}")
+    # The lecture counts an exit's reward as its value, though a learner is paid it on arrival.
+    payoff = float(mdp.payoff[mdp.pattern[move.to]])
+    reward = move.reward - mdp.gamma * payoff
     if isinstance(agent, ModelAgent):
-        if tries := agent.N[s, a]:
-            chance = agent.probability(s, a, move.to)
+        if tries := agent.model.N[s, a]:
+            chance = agent.model.outcomes(s, a).get(move.to, 0.0)
             share = f"{chance * tries:.0f} / {tries:.0f} = {chance:.2f}"
             learned = f"P({there} | {here}, {LETTERS[a]}) ← {share}"
         else:
-            learned = f"R{there} ← {number(mdp.reward[move.to], 2)}"
-        return Note(heading, f"{learned};  replanned U{here} = {number(agent.U[s], 2)}")
-    if run.is_passive and move.to < mdp.exits:
-        mean = f"mean of {agent.N[mdp.start]:.0f} rewards-to-go = {number(agent.U[mdp.start], 2)}"
-        return Note(heading, f"U{mdp.label(mdp.start)} ← {mean}")
-    waits = ";  it learns when the episode ends" * agent.learns()
-    return Note(heading, f"reward {number(mdp.reward[move.to], 2)}{waits}")
+            learned = f"R{there} ← {number(reward, 2)}"
+        return Note(heading, f"{learned};  replanned U{here} = {number(agent.V[s], 2)}")
+    is_patient = overrides(type(agent), "finish")
+    if isinstance(agent, PassiveAgent) and is_patient and mdp.ending[move.to]:
+        start = int(mdp.starts[0])
+        mean = f"{agent.N[start]:.0f} rewards-to-go: {number(agent.V[start], 2)}"
+        return Note(heading, f"U{mdp.label(start)} ← from {mean}")
+    if update and (update.old != update.new or (update.alpha is not None and not is_patient)):
+        name = f"U{here}" if isinstance(agent, PassiveAgent) else f"Q({here}, {LETTERS[a]})"
+        return Note(heading, _formula(name, update, payoff))
+    waits = (
+        ";  it learns when the episode ends" if is_patient else ";  nothing changed" * bool(update)
+    )
+    return Note(heading, f"reward {number(reward, 2)}{waits}")
 
 
-def describe_backup(run: GridRun, before: Floats | None, s: int) -> Note:
-    """How a solver's value for `s` follows from its neighbours', as they were `before`."""
-    mdp, agent = run.world.mdp, run.agent
-    U, a, sign = agent.U, int(agent.plan[s]), "="
-    if before is not None and run.agent_name != "policy":
-        U, sign = before, "←"
-        if run.agent_name != "evaluate":
-            a = int(np.argmax(solvers.q_table(mdp, U)[s]))
-    outcomes = mdp.transitions(s, a)
-    reward = sum(chance * mdp.reward[to] for to, chance in outcomes.items())
-    terms = " + ".join(f"{chance:.3g} × {_term(U[to])}" for to, chance in outcomes.items())
-    total = reward + mdp.gamma * sum(chance * U[to] for to, chance in outcomes.items())
-    future = _discounted(mdp.gamma, f"({terms})")
+def _formula(name: str, update: Update, payoff: float) -> str:
+    old, new = number(update.old, 2), number(update.new, 2)
+    if update.alpha is None or update.future is None:
+        return f"{name}: {old} → {new}, after a reward of {number(update.reward, 2)}"
+    reward, future = update.reward - update.gamma * payoff, update.future + payoff
+    target = f"{number(reward, 2)} + {_discounted(update.gamma, _term(future))}"
+    alpha = f"{update.alpha:.2f}" if update.alpha >= 0.1 else f"{update.alpha:.2g}"
+    return f"{name} ← {old} + {alpha} × ({target} − {_term(update.old)}) = {new}"
+
+
+def describe_backup(run: GridRun, solver: Solver, before: Floats | None, s: int) -> Note:
+    """The sum that gives a solver's value for `s`: of the values before the sweep, or after it."""
+    mdp, moves = run.world.mdp, solver._played_.moves(s)
+    candidates = [(solver.V, "=", moves)]
+    if before is not None:
+        best = (int(np.nanargmax(q_table(mdp, before)[s])),)
+        candidates = [(before, "←", moves if solver.follows_policy else best), *candidates]
+    for V, sign, chosen in candidates:
+        outcomes: dict[int, float] = {}
+        reward = 0.0
+        for p, to, r in (outcome for a in chosen for outcome in mdp.transitions(s, a)):
+            outcomes[to], reward = (
+                outcomes.get(to, 0.0) + p / len(chosen),
+                reward + p * r / len(chosen),
+            )
+        total = reward + mdp.gamma * sum(chance * V[to] for to, chance in outcomes.items())
+        if np.isclose(total, solver.V[s], rtol=0, atol=1e-5):
+            terms = " + ".join(f"{chance:.3g} × {_term(V[to])}" for to, chance in outcomes.items())
+            future, going = (
+                _discounted(mdp.gamma, f"({terms})"),
+                " or ".join(NAMES[a] for a in chosen),
+            )
+            return Note(
+                f"{mdp.label(s)}, going {going}. Point at any cell to see its sum.",
+                f"V{mdp.label(s)} {sign} {number(reward, 2)} + {future} = {number(total, 2)}",
+            )
+    was = f"{number(before[s], 2)} → " if before is not None else ""
     return Note(
-        f"{mdp.label(s)}, going {NAMES[a]}. Point at any cell to see its sum.",
-        f"V{mdp.label(s)} {sign} {number(reward, 2)} + {future} = {number(total, 2)}",
+        "Point at any cell to see its value.", f"V{mdp.label(s)}: {was}{number(solver.V[s], 2)}"
     )

@@ -12,7 +12,15 @@ from pygame import Rect
 from pacman.core import files
 from pacman.errors import InputError
 from pacman.gridworld.grid import EMPTY, WALL, Grid
+from pacman.gridworld.world import GridWorld
+from pacman.learning.agent import Agent
+from pacman.learning.learner import Learner
 from pacman.learning.loader import bundled_agents
+from pacman.learning.model import ModelAgent, PassiveModelAgent
+from pacman.learning.passive import PassiveAgent
+from pacman.learning.request import applies
+from pacman.learning.solver import Solver
+from pacman.learning.table import TableAgent
 from pacman.ui.busy import Busy
 from pacman.ui.canvas import Canvas, Hotspot, Point
 from pacman.ui.grid.board import VIEWS, Board
@@ -24,19 +32,11 @@ SPEEDS = (1, 3, 10, 30, 300, 3_000, 30_000, 300_000, 3_000_000)  # moves or swee
 ANIMATED_UP_TO = 30
 STEP_SECONDS = 0.3
 FRAME_BUDGET = 0.02
-TEACHING_ORDER = [
-    "value",
-    "policy",
-    "evaluate",
-    "direct",
-    "passive-adp",
-    "td",
-    "utility",
-    "greedy",
-    "explorer",
-    "qlearn",
-    "sarsa",
-]
+
+
+def _place_in_the_lectures(kind: type[Agent]) -> int:
+    families = Solver, PassiveAgent, PassiveModelAgent, ModelAgent, TableAgent, Learner, Agent
+    return [issubclass(kind, family) for family in families].index(True)
 
 
 class GridScene(Scene):
@@ -90,29 +90,29 @@ class GridScene(Scene):
 
     def _move(self, move: int | None = None) -> None:
         with self._reporting():
-            if move is None and self.lab.run.agent_name == "keyboard":
+            if move is None and self.lab.run.agent.is_human:
                 raise InputError("Drive with the arrow keys, or pick an agent with Tab.")
             self.lab.step(move)
             self.board.progress = 0.0
 
     def step(self) -> None:
         self.running = False
-        if self.lab.run.is_solver:
+        if self.lab.solver:
             self.lab.sweep()
         else:
             self.drive(None)
 
     def episode(self) -> None:
         self.running = False
-        if self.lab.run.agent_name != "keyboard":
+        if not self.lab.run.agent.is_human:
             self._finishing = self.lab.loop.episode
 
     def reset(self) -> None:
         self.lab, self.running, self._finishing = self.lab.rebuilt(), False, None
 
     def change_agent(self, steps: int) -> None:
-        agents = [name for name, kind in bundled_agents().items() if "grid" in kind.worlds]
-        order = [*TEACHING_ORDER, *(name for name in agents if name not in TEACHING_ORDER)]
+        agents = {name: kind for name, kind in bundled_agents().items() if applies(kind, GridWorld)}
+        order = sorted(agents, key=lambda name: _place_in_the_lectures(agents[name]))
         name = self.lab.run.agent_name
         chosen = order[(order.index(name) + steps) % len(order) if name in order else 0]
 
@@ -167,9 +167,9 @@ class GridScene(Scene):
                 lab.hurry(10**9, deadline, episodes=1)
                 self._finishing = None if lab.loop.episode > self._finishing else self._finishing
             while self.running and self._owed >= 1 and time.perf_counter() < deadline:
-                if lab.run.is_solver:
+                if lab.solver:
                     self.running = lab.sweep()
-                elif self.speed > ANIMATED_UP_TO and lab.run.agent_name != "keyboard":
+                elif self.speed > ANIMATED_UP_TO and not lab.run.agent.is_human:
                     lab.hurry(int(self._owed) - 1, deadline)
                     self._owed = 1.0
                     self._move()  # the last move is made singly, to be written out
@@ -183,7 +183,7 @@ class GridScene(Scene):
         boxes = canvas.columns(canvas.cut(area, "top", 30, 8), len(VIEWS))
         for view, box in zip(VIEWS, boxes, strict=True):
             canvas.button(box, view, partial(self.board.show, view), view == self.board.view)
-        unit = "sweep" if self.lab.run.is_solver else "move"
+        unit = "sweep" if self.lab.solver else "move"
         run, step, episode, reset, slower, pace, faster = canvas.columns(
             canvas.cut(area, "bottom", 30, 8), 7
         )

@@ -1,19 +1,23 @@
 """Draws a grid: values with arrows, Q values as triangles, or visit counts."""
 
 import math
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 from pygame import Rect, Vector2
 
 from pacman.core.moves import DX, DY
 from pacman.gridworld.grid import Cell
-from pacman.gridworld.mdp import MDP
-from pacman.learning.gridrun import Estimates
+from pacman.gridworld.mdp import GridMDP
+from pacman.jit import Floats, Ints, IntTable
+from pacman.learning.measures import Estimates
 from pacman.ui import theme
 from pacman.ui.canvas import Canvas, lettering
 from pacman.ui.theme import Color, number
+
+Colors = NDArray[np.uint8]
 
 # Orange against blue stays distinct with every common kind of colour blindness.
 VALUE_COLORS = np.array(
@@ -27,24 +31,24 @@ WALL, UNSEEN = (112, 120, 148), theme.CARD
 NUMBERS_FROM, Q_NUMBERS_FROM, SHAPES_FROM = 30, 76, 7  # pixels a cell
 
 
-def _ramp(colors: Any, shares: Any) -> Any:
+def _ramp(colors: IntTable, shares: Floats) -> Colors:
     stops = np.linspace(0, 1, len(colors))
     ramp = np.stack([np.interp(shares, stops, channel) for channel in colors.T], axis=-1)
     return np.where(np.isnan(ramp), UNSEEN, ramp).astype(np.uint8)
 
 
-def value_colors(values: Any, limit: float) -> Any:
+def value_colors(values: Floats, limit: float) -> Colors:
     return _ramp(VALUE_COLORS, 0.5 + values / (2 * limit))
 
 
-def visit_colors(visits: Any) -> Any:
+def visit_colors(visits: Ints) -> Colors:
     return _ramp(
         VISIT_COLORS,
         np.where(visits > 0, np.log(np.maximum(visits, 1)) / math.log(MOST_VISITS), np.nan),
     )
 
 
-def _ink(paper: Any) -> Color:
+def _ink(paper: Colors) -> Color:
     return (
         theme.BACKGROUND if 0.3 * paper[0] + 0.6 * paper[1] + 0.1 * paper[2] > 140 else theme.WHITE
     )
@@ -53,7 +57,7 @@ def _ink(paper: Any) -> Color:
 class GridView:
     """One grid fitted into an area, with its column and row numbers."""
 
-    def __init__(self, canvas: Canvas, area: Rect, mdp: MDP) -> None:
+    def __init__(self, canvas: Canvas, area: Rect, mdp: GridMDP) -> None:
         self.mdp, self.width, self.height = mdp, mdp.grid.width, mdp.grid.height
         area = area.copy()
         canvas.cut(area, "left", 22)
@@ -93,12 +97,12 @@ class GridView:
                 )
             # A policy that comes from Q values means nothing where there are none yet.
             if estimates.policy is not None and (estimates.q is None or not math.isnan(value)):
-                self._arrow(canvas, box, estimates.policy[s], ink, at_edge=has_numbers)
+                self._arrows(canvas, box, estimates.policy.moves(s), ink, at_edge=has_numbers)
         self._finish(canvas, limit)
 
     def draw_q(self, canvas: Canvas, estimates: Estimates, limit: float) -> None:
         self._fill(canvas, value_colors(estimates.values, limit), limit)
-        q = estimates.q if estimates.q is not None else np.full((self.mdp.states, 4), np.nan)
+        q = estimates.q if estimates.q is not None else np.full((self.mdp.size, 4), np.nan)
         colors = value_colors(q, limit).tolist() if self.cell >= SHAPES_FROM else []
         for s in self._detailed_states():
             box = self.box(s)
@@ -113,7 +117,7 @@ class GridView:
             if np.isnan(q[s, 0]) or estimates.policy is None:
                 continue
             if NUMBERS_FROM <= self.cell < Q_NUMBERS_FROM:
-                self._arrow(canvas, box, estimates.policy[s], theme.WHITE, at_edge=True)
+                self._arrows(canvas, box, estimates.policy.moves(s), theme.WHITE, at_edge=True)
             for a in range(4 if self.cell >= Q_NUMBERS_FROM else 0):
                 at = box.center + Vector2(DX[a] * 0.3, -DY[a] * 0.35) * self.cell
                 self._write(
@@ -122,21 +126,21 @@ class GridView:
                     at,
                     0.1,
                     _ink(colors[s][a]),
-                    a == estimates.policy[s],
+                    a in estimates.policy.moves(s),
                     0.37,
                 )
         self._finish(canvas, limit)
 
-    def draw_visits(self, canvas: Canvas, visits: Any, limit: float) -> None:
+    def draw_visits(self, canvas: Canvas, visits: Ints, limit: float) -> None:
         colors = self._fill(canvas, visit_colors(visits), limit)
         for s in self._detailed_states() if self.cell >= NUMBERS_FROM else ():
             self._write(canvas, f"{visits[s]:,}", self.box(s).center, 0.18, _ink(colors[s]))
         self._finish(canvas, limit)
 
     def _detailed_states(self) -> range:
-        return range(self.mdp.exits, self.mdp.states if self.cell >= SHAPES_FROM else 0)
+        return range(self.mdp.exits, self.mdp.cells if self.cell >= SHAPES_FROM else 0)
 
-    def _fill(self, canvas: Canvas, colors: Any, limit: float) -> Any:
+    def _fill(self, canvas: Canvas, colors: Colors, limit: float) -> Colors:
         colors[: self.mdp.exits] = value_colors(self.mdp.payoffs, limit)
         image = np.where(self.mdp.state_at[..., None] < 0, WALL, colors[self.mdp.state_at])
         small = pygame.surfarray.make_surface(image.swapaxes(0, 1))
@@ -192,7 +196,7 @@ class GridView:
         self,
         canvas: Canvas,
         text: str,
-        at: Any,
+        at: Vector2 | tuple[int, int],
         size: float,
         ink: Color,
         bold: bool = False,
@@ -203,13 +207,22 @@ class GridView:
         )
         canvas.surface.blit(image, image.get_rect(center=at))
 
-    def _arrow(self, canvas: Canvas, box: Rect, move: int, ink: Color, at_edge: bool) -> None:
-        ahead = Vector2(DX[move], -DY[move]) * self.cell
-        tip, length, half = (0.47, 0.1, 0.085) if at_edge else (0.27, 0.48, 0.22)
-        point = box.center + ahead * tip
-        base, side = point - ahead * length, ahead.rotate(90) * half
-        pygame.draw.polygon(canvas.surface, ink, corners := [point, base + side, base - side])
-        pygame.draw.aalines(canvas.surface, ink, True, corners)
+    def _arrows(
+        self, canvas: Canvas, box: Rect, moves: Sequence[int], ink: Color, at_edge: bool
+    ) -> None:
+        tip, length, half = (
+            (0.47, 0.1, 0.085)
+            if at_edge
+            else (0.27, 0.48, 0.22)
+            if len(moves) == 1
+            else (0.42, 0.24, 0.13)
+        )
+        for move in moves:
+            ahead = Vector2(DX[move], -DY[move]) * self.cell
+            point = box.center + ahead * tip
+            base, side = point - ahead * length, ahead.rotate(90) * half
+            pygame.draw.polygon(canvas.surface, ink, corners := [point, base + side, base - side])
+            pygame.draw.aalines(canvas.surface, ink, True, corners)
 
 
 def draw_legend(canvas: Canvas, area: Rect, limit: float, of_visits: bool) -> None:

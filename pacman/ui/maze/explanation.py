@@ -5,14 +5,13 @@ import math
 import pygame
 from pygame import Rect
 
-from pacman.core.moves import DX, DY, NAMES
+from pacman.core.moves import ARROWS, DX, DY, NAMES
 from pacman.learning.agent import Explanation
 from pacman.ui import theme
 from pacman.ui.canvas import Canvas, lettering
 from pacman.ui.charts import signed_bar
 from pacman.ui.theme import Color, number
 
-ARROWS = "↑↓→←·"
 Term = tuple[str, float | None, list[float | None], list[float]]  # name, weight, features, products
 
 

@@ -3,15 +3,15 @@
 import copy
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 import pygame
 from pygame import Rect
 
+from pacman.api import MazeRun
 from pacman.errors import DivergenceError
-from pacman.learning.results import Results
 from pacman.learning.run import Run
 from pacman.learning.table import TableFull
+from pacman.storage import learned
 from pacman.ui import charts, theme
 from pacman.ui.canvas import Canvas, Layer
 from pacman.ui.maze.screen import PANEL_WIDTH
@@ -24,26 +24,30 @@ LONGEST_SHOWING = 250  # turns of an early policy, which may never finish its ga
 class LearningScene(WatchScene):
     """The learner trains unseen, a batch each frame. A twin of it plays the snapshots."""
 
-    def __init__(self, learner: Run, episodes: int, trained: Callable[[], object]) -> None:
+    def __init__(self, learner: MazeRun, episodes: int, trained: Callable[[], object]) -> None:
         self.learner, self._trained = learner, trained
         self.end = learner.episodes + episodes
-        self.snapshots: dict[int, dict[str, Any]] = {}
+        self.snapshots: dict[int, learned.Snapshot] = {}
         self._take_snapshot()
-        super().__init__(
-            Run(type(learner.agent), learner.world.twin(), learner.seed, **learner.settings)
-        )
+        super().__init__(self._twin(learner.episodes))
         self.loop.advance(0)  # so that the loop is compiled before the window has to wait for it
-        self._batches: Iterator[Results] | None = learner.training_batches(episodes)
+        self._batches: Iterator[object] | None = learner.training_batches(episodes)
         self._panel = Layer()
         self.screen.explaining = False
-        self.show(learner.episodes)
+        self.played = self.won = 0
 
     def _take_snapshot(self) -> None:
-        self.snapshots[self.learner.episodes] = copy.deepcopy(self.learner.agent.export())
+        self.snapshots[self.learner.episodes] = copy.deepcopy(learned.take(self.learner))
+
+    def _twin(self, episodes: int) -> MazeRun:
+        twin: MazeRun = Run(self.learner.request.afresh())
+        learned.restore(twin, learned.decoded(twin, copy.deepcopy(self.snapshots[episodes]), True))
+        twin.agent._episodes_ = episodes
+        return twin
 
     def show(self, episodes: int) -> None:
-        self.run.agent.restore(copy.deepcopy(self.snapshots[episodes]))
-        self.run.agent.episodes = episodes
+        self.run = self._twin(episodes)
+        self.loop = self.run.loop()
         self.played = self.won = 0
         self.start(0)
 
@@ -70,7 +74,7 @@ class LearningScene(WatchScene):
             super().update(seconds)
             return
         try:
-            batch = next(self._batches)
+            next(self._batches)
         except StopIteration:
             self._finish_training()
         except TableFull as full:
@@ -80,7 +84,8 @@ class LearningScene(WatchScene):
             self._batches = None  # there is nothing worth keeping
             raise
         else:
-            if batch.games and str(self.learner.episodes).rstrip("0") == "1":
+            episodes = self.learner.episodes
+            if episodes not in self.snapshots and str(episodes).rstrip("0") == "1":
                 self._take_snapshot()
 
     def _finish_training(self) -> None:

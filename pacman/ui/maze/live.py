@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pygame
 
-from pacman.learning.run import Run
+from pacman.api import MazeRun
 from pacman.storage.replays import Replay
 from pacman.ui.maze.replay import ReplayScene
 from pacman.ui.maze.steering import Steering
@@ -13,7 +13,7 @@ from pacman.ui.scene import Key
 
 
 class LiveScene(TimedScene):
-    def __init__(self, run: Run, game: int = 0) -> None:
+    def __init__(self, run: MazeRun, game: int = 0) -> None:
         super().__init__(run.world.new_state())
         self.run, self.loop = run, run.loop()
         self.steering = Steering()

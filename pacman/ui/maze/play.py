@@ -1,16 +1,15 @@
 """The game, played by hand."""
 
 from collections.abc import Callable
-from typing import Any
 
 import pygame
 from pygame import Rect
 
 from pacman import limits
+from pacman.api import MazeRun, make_run
 from pacman.errors import InputError
-from pacman.learning.run import Run
-from pacman.learning.setup import make_run
 from pacman.maze.board import NOTHING
+from pacman.maze.world import MazeWorld
 from pacman.storage import scores
 from pacman.storage.replays import Replay
 from pacman.ui import theme
@@ -28,12 +27,12 @@ FIRST_TURN_SECONDS, FASTEST_TURN_SECONDS, SPEED_UP = 0.18, 0.09, 0.9
 READY_SECONDS = 1.2
 
 
-def keyboard_run(seed: int | None, options: dict[str, Any]) -> Run:
-    return make_run("maze", "keyboard", seed, **ARCADE_RULES | options)
+def keyboard_run(seed: int | None, options: dict[str, object]) -> MazeRun:
+    return make_run(MazeWorld, "keyboard", seed, **ARCADE_RULES | options)
 
 
 class PlayScene(LiveScene):
-    def __init__(self, run: Run, keep: Callable[[Replay], None] | None = None) -> None:
+    def __init__(self, run: MazeRun, keep: Callable[[Replay], None] | None = None) -> None:
         super().__init__(run)
         self.by_hand, self._keep = True, keep
         try:

@@ -5,7 +5,7 @@ import time
 import pygame
 from pygame import Rect
 
-from pacman.learning.run import Run
+from pacman.api import MazeRun
 from pacman.ui.canvas import Canvas
 from pacman.ui.maze.live import LiveScene
 from pacman.ui.maze.timed import FRAME_BUDGET
@@ -15,7 +15,7 @@ from pacman.ui.scene import Key, speed_key
 class WatchScene(LiveScene):
     searching: bool  # for a game that the agent loses
 
-    def __init__(self, run: Run, game: int = 0) -> None:
+    def __init__(self, run: MazeRun, game: int = 0) -> None:
         super().__init__(run, game)
         self.screen.explaining = self.screen.explanation is not None
         self.played = self.won = 0
@@ -106,8 +106,8 @@ class WatchScene(LiveScene):
     def caption(self) -> str:
         if self.by_hand:
             return "You have control: arrows or WASD"
-        run, ghosts = self.run, self.run.world.options["ghosts"]
-        trained = f" after {run.episodes:,} episode{'s' * (run.episodes != 1)}" * run.agent.learns()
+        run, ghosts = self.run, self.run.world.options.ghosts
+        trained = f" after {run.episodes:,} episode{'s' * (run.episodes != 1)}" * run.learns
         return f"{run.agent_name}{trained}, on {run.world.name} with {ghosts} ghosts"
 
     def draw(self, canvas: Canvas, area: Rect) -> None:

@@ -1,0 +1,52 @@
+"""Runs from names and options, as the Python API gives them."""
+
+from typing import TypeVar
+
+from pacman.core.world import World
+from pacman.gridworld.world import GridWorld
+from pacman.learning.agent import Agent
+from pacman.learning.loader import AgentChoice
+from pacman.learning.request import Request
+from pacman.learning.run import Run
+from pacman.maze.world import MazeWorld
+from pacman.storage.learned import warning_of_losses
+
+W = TypeVar("W", bound=World)
+MazeRun = Run[MazeWorld, Agent]
+GridRun = Run[GridWorld, Agent]
+
+
+def make_run(
+    world: type[W], agent: AgentChoice, /, seed: int | None = None, **options: object
+) -> Run[W, Agent]:
+    """An untrained agent in that kind of world. An option that is None isn't given."""
+    return Run(Request.of(world, agent, seed, options))
+
+
+def _trained(run: Run[W, Agent], episodes: int | None) -> Run[W, Agent]:
+    run.train(episodes, warning_of_losses(run) if run.learns and episodes != 0 else None)
+    return run
+
+
+def train(
+    agent: AgentChoice = "approxq",
+    layout: object = None,
+    *,
+    episodes: int | None = None,
+    seed: int | None = None,
+    **options: object,
+) -> MazeRun:
+    """Train an agent in a maze. Options are those of the command line, with `_` for `-`."""
+    return _trained(make_run(MazeWorld, agent, seed, layout=layout, **options), episodes)
+
+
+def train_grid(
+    agent: AgentChoice = "value",
+    layout: object = None,
+    *,
+    episodes: int | None = None,
+    seed: int | None = None,
+    **options: object,
+) -> GridRun:
+    """Solve or learn a grid world."""
+    return _trained(make_run(GridWorld, agent, seed, layout=layout, **options), episodes)

@@ -1,0 +1,3 @@
+"""Exit statuses."""
+
+SOME_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130

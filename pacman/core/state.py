@@ -1,0 +1,149 @@
+"""The part of a state that looks the same in every world."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacman.core.index import UNKNOWN, StateIndex
+from pacman.core.moves import MoveSets
+from pacman.jit import (
+    Array,
+    Frozen,
+    ReadOnly,
+    Struct,
+    compiled_property,
+    in_python,
+    inlined,
+    put,
+    virtual,
+)
+
+WHOLE_WORLD = -1  # in a deep copy's memo: the states' world is being copied along with them
+
+
+class StateSpace(Frozen):
+    """What all the states of one world share."""
+
+    sets: MoveSets
+    index: StateIndex
+    is_indexed: bool  # states get their rows from the index, since the world can't list them
+    training: bool  # the loop that is running now is learning
+
+    def __init__(self, sets: MoveSets, has_rows: bool) -> None:
+        self.sets, self.has_rows = sets, has_rows
+        self.index = StateIndex(0, 0)
+        self.identity: object = None  # equal for worlds whose states are the same
+        self.loop: object = None  # the one that is running now
+
+    def start_index(self, width: int, cap: int) -> None:
+        put(self, index=StateIndex(width, cap), is_indexed=True)
+        self.index.grow()
+        self.has_rows = True
+
+
+class Observation(Struct):
+    _noun_, _reused_, _index_ = "a state of this world", True, "number"
+    _derived_: ClassVar[tuple[str, ...]] = ("code", "features")  # these follow from the rest
+
+    space: StateSpace
+    legal: ReadOnly  # the number of its set of moves
+    number: ReadOnly  # see `row`
+    terminal: bool  # the episode has ended by the rules; a time-out is not terminal
+    won: bool
+    died: bool  # in the move that led here
+    score: float
+    moves: int
+    code: Annotated[NDArray[np.int64], Array(np.int64, owned=True)]
+    features: Annotated[NDArray[np.float64], Array(np.float64, 2, owned=True)]  # [move, feature]
+
+    def __init__(self, space: StateSpace) -> None:
+        self.space = self._home_ = space
+
+    copy = Struct.__copy__
+
+    @compiled_property
+    def legal_moves(self) -> Sequence[int]:
+        """The moves that are open here."""
+        return self.space.sets.moves_in(self.legal)  # type: ignore[return-value]
+
+    @in_python(legal_moves)
+    def _legal_moves(self) -> Sequence[int]:
+        return self.space.sets.tuples[self._block_.legal]  # type: ignore[no-any-return]
+
+    @compiled_property
+    def row(self) -> int:
+        """Its row in a table. The state itself can be the index: Q[s, a] is Q[s.row, a]."""
+        return self.number
+
+    @in_python(row)
+    def __index__(self) -> int:
+        if not self.space.has_rows:
+            raise TypeError(
+                "only a TableAgent's states have rows in the maze. Keep your values in a "
+                "dictionary, with the state as the key"
+            )
+        return self._block_.number  # type: ignore[no-any-return]
+
+    @inlined
+    def checked(self, a: int) -> int:
+        """Users pass moves to compiled code, which would read out of bounds without a word."""
+        if np.uint64(a) >= self.space.sets.allows.shape[1]:
+            raise IndexError("there is no such move, or it has no value: use s.legal_moves")
+        return a
+
+    @virtual
+    def encode(self) -> None:
+        """Fill `code`, so that two states get the same code exactly when they are the same."""
+
+    @virtual
+    def describe(self) -> None:
+        """Fill `features` for each legal move."""
+
+    @inlined
+    def observe(self) -> None:
+        """Give it the features and the row that its world's agent uses.
+
+        Nothing follows a terminal state, so it has no features, and its row holds zeros.
+        """
+        features, space = self.features, self.space
+        if features.shape[1] and not self.terminal:
+            self.describe()
+        elif features.shape[1]:
+            for a in range(features.shape[0]):
+                for i in range(features.shape[1]):
+                    features[a, i] = 0.0
+        if space.is_indexed:
+            self.encode()
+            self.number = (
+                UNKNOWN if self.terminal else space.index.row_of(self.code, space.training)
+            )
+
+    @property
+    def key(self) -> tuple[int, ...]:
+        """The same for equal boards, whatever the score. Use it as a dictionary key."""
+        self.encode()
+        return tuple(self.code.tolist())
+
+    def __eq__(self, other: object) -> bool:
+        # Equal to its key too, so that either finds the other in a dictionary.
+        return self.key == (other.key if isinstance(other, Observation) else other)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        if WHOLE_WORLD not in memo:
+            return self.copy()
+        make, arguments, content = self.__reduce__()
+        twin: Self = memo.setdefault(id(self), make(*arguments))  # type: ignore[assignment]
+        twin.__setstate__(copy.deepcopy(content, memo))
+        return twin
+
+
+# An override may narrow this to its own world's kind of state.
+AnyState = Annotated[Any, Observation]

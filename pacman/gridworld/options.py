@@ -1,0 +1,83 @@
+"""The grid world's options."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple, Self
+
+from pacman import limits
+from pacman.core import files
+from pacman.core.finite import ONE_HOT
+from pacman.core.world import DEFAULT_FEATURES, Options
+from pacman.errors import unknown
+from pacman.gridworld.grid import WALL, Grid, load_grid, parse_grid
+from pacman.gridworld.mdp import Physics
+
+FEATURE_SETS = {
+    ONE_HOT: "One feature for each cell and move: the same as a table.",
+    "coordinates": "For each move: 1, the column and the row, scaled to the grid's size.",
+}
+ONE_HOT_BY_DEFAULT = 200  # cells
+
+
+class Trials(NamedTuple):
+    text: str
+    source: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class GridOptions(Options, Physics):
+    layout: Grid
+    features: str | None = None
+    trials: Trials | None = None
+
+    _not_plain_ = (*Options._not_plain_, "trials")
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        layout = load_grid(given.get("layout", "book"))
+        physics = {field.name: given.get(field.name, field.default) for field in fields(Physics)}
+        if (reward_on := str(physics["reward_on"]).lower()) not in ("exit", "entry"):
+            raise unknown("reward convention", physics["reward_on"], ("exit", "entry"))
+        trials = given.get("trials")
+        if not isinstance(trials, Trials | None):
+            trials = Trials(files.read_text(trials, limits.MAZE_FILE_BYTES), str(trials))
+        return cls(
+            layout=layout,
+            gamma=limits.number("gamma", physics["gamma"], 0, 1),
+            noise=limits.number("noise", physics["noise"], 0, 1),
+            living_reward=limits.reward("living_reward", physics["living_reward"]),
+            reward_on=reward_on,
+            max_moves=cls.checked_moves(given),
+            features=_feature_set(given.get("features"), layout),
+            trials=trials,
+        )
+
+    @property
+    def layout_name(self) -> str:
+        return self.layout.name
+
+    @property
+    def layout_rows(self) -> list[str]:
+        return str(self.layout).splitlines()
+
+    @classmethod
+    def parse_layout(cls, rows: Sequence[str], name: str) -> Grid:
+        return replace(parse_grid("\n".join(rows), "its grid"), name=name)
+
+    @property
+    def identity(self) -> object:
+        return self.layout
+
+    @property
+    def feature_ids(self) -> list[str]:
+        return [self.features] if self.features else []
+
+
+def _feature_set(choice: object, layout: Grid) -> str | None:
+    if choice is None:
+        return None
+    if (name := str(choice).lower().replace("one-hot", ONE_HOT)) == DEFAULT_FEATURES:
+        return ONE_HOT if (layout.cells != WALL).sum() <= ONE_HOT_BY_DEFAULT else "coordinates"
+    if name not in FEATURE_SETS:
+        raise unknown("set of grid features", name, FEATURE_SETS)
+    return name

@@ -1,0 +1,103 @@
+"""What surrounds a learning rule: its step size, the reward that it is given, and exploration."""
+
+from pacman.core.state import AnyState
+from pacman.core.world import World
+from pacman.jit import compiled, inlined, internal, unchecked, virtual
+from pacman.learning.rates import Rate, decayed
+from pacman.learning.settings import setting
+from pacman.learning.values import GreedyAgent
+
+NO_CAP = 1e9
+
+
+class Learner(GreedyAgent):
+    """In `learn` and `finish`, `alpha` is the step size for that very update."""
+
+    gamma: float = setting(0.9, "the discount", 0, 1)
+    alpha: float = setting(0.1, "the step size", 0, 1)
+    alpha_halflife: float = setting(0.0, "updates after which α is halved; 0 keeps it constant")
+    reward_cap: float = setting(NO_CAP, "in training, a move's reward counts up to this", 0, NO_CAP)
+    move_bonus: float = setting(0.0, "in training, this is added to each move's reward", 0, 1e9)
+    win_bonus: float = setting(0.0, "in training, this is added to a winning move's reward", 0, 1e9)
+
+    _alpha_: Rate
+
+    def _prepare_(self, world: World) -> None:
+        super()._prepare_(world)
+        self._alpha_ = Rate()
+
+    def _enter_(self, learning: bool) -> None:
+        self._alpha_.enter(self.alpha, self.alpha_halflife)
+
+    def _leave_(self, learning: bool) -> None:
+        self.alpha, self.alpha_halflife = self._alpha_.leave(
+            self.alpha if learning else self._alpha_.latest
+        )
+
+    @inlined
+    def _shaped_(self, reward: float, won: bool) -> float:
+        return min(reward, self.reward_cap) + self.move_bonus + self.win_bonus * won
+
+    @internal
+    def _lesson_(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
+        self.learn(s, a, self._shaped_(reward, s_next.won), s_next)
+
+    @unchecked
+    def _finish_(self, s: AnyState) -> None:
+        self.alpha = self._alpha_.advance(self._episodes_, self.alpha)
+        self.finish(s)
+        self._episodes_ += 1
+
+    @internal
+    def _conclude_(self, s: AnyState) -> None:
+        self._finish_(s)
+
+
+class ExploringLearner(Learner):
+    """`epsilon` is the chance for this very episode, and so 0 in evaluation."""
+
+    epsilon: float = setting(0.05, "the chance of a random move in training", 0, 1)
+    epsilon_halflife: float = setting(0.0, "episodes after which ε is halved; 0 keeps it constant")
+
+    _epsilon_: Rate
+
+    @virtual
+    def explore(self, s: AnyState) -> int:
+        """ε-greedy: now and then any move, and otherwise the best."""
+        if self.random.uniform() < self.epsilon and self.learning:
+            return int(s.legal_moves[self.random.below(len(s.legal_moves))])
+        return self.best_move(s)
+
+    @compiled
+    def act(self, s: AnyState) -> int:
+        return self.explore(s)
+
+    def _prepare_(self, world: World) -> None:
+        super()._prepare_(world)
+        self._epsilon_ = Rate()
+
+    def _enter_(self, learning: bool) -> None:
+        super()._enter_(learning)
+        self._epsilon_.enter(self.epsilon, self.epsilon_halflife)
+        now = decayed(self.epsilon, self.epsilon_halflife, self._episodes_) if learning else 0.0
+        self.epsilon = self._epsilon_.latest = now
+
+    def _leave_(self, learning: bool) -> None:
+        super()._leave_(learning)
+        present = self.epsilon if learning else self._epsilon_.latest
+        self.epsilon, self.epsilon_halflife = self._epsilon_.leave(present)
+
+    @internal
+    def _conclude_(self, s: AnyState) -> None:
+        self._finish_(s)
+        self.epsilon = self._epsilon_.advance(self._episodes_, self.epsilon)
+
+
+def reshaping(agent: object) -> str:
+    """How the reward that it learns from differs from the world's; empty if it doesn't."""
+    if not isinstance(agent, Learner):
+        return ""
+    parts = [f"at most {agent.reward_cap:,g} a move (reward_cap)"] * (agent.reward_cap < NO_CAP)
+    parts += [f"plus {agent.move_bonus:,g} a move (move_bonus)"] * bool(agent.move_bonus)
+    parts += [f"plus {agent.win_bonus:,g} for a win (win_bonus)"] * bool(agent.win_bonus)
+    return ", ".join(parts)

@@ -1,0 +1,133 @@
+"""Slips in a user's agent that Python itself would let pass without a word."""
+
+import difflib
+import inspect
+import re
+import warnings
+from types import FunctionType
+
+from pacman.core.state import Observation
+from pacman.core.world import World
+from pacman.errors import Notice, PluginError
+from pacman.jit.cache import is_our_class
+from pacman.jit.frozen import names_in
+from pacman.jit.function import is_users_compiled
+from pacman.jit.layout import layout_of, virtual_methods
+from pacman.jit.struct import own_values
+from pacman.learning.agent import Agent, learns, overrides
+from pacman.learning.belongings import Baseline, own_places, shared_places
+from pacman.learning.learner import Learner
+from pacman.learning.reading import is_bundled, own_functions
+from pacman.learning.solver import Solver
+from pacman.learning.values import GreedyAgent
+
+# What other courses and libraries call our hooks, in lower case and without underscores.
+OTHER_NAMES = {
+    "learn": "update train step observe observetransition updateq updateweights qupdate fit",
+    "act": "getaction chooseaction selectaction action choose move choosemove getmove",
+    "q": "getqvalue qvalue getq",
+    "begin": "registerinitialstate startepisode beginepisode start",
+    "finish": "final endepisode stopepisode finishepisode end",
+    "setup": "init initialize initialise",
+    "sweep": "iterate valueiteration runvalueiteration solve",
+}
+_REWARD = re.compile(r"^r$|^rew", re.IGNORECASE)
+
+
+def review_class(kind: type[Agent], world: World) -> None:
+    if is_our_class(kind):
+        return
+    functions = own_functions(kind)
+    _check_names(kind, functions)
+    if learn := functions.get("learn"):
+        names = list(inspect.signature(learn).parameters)
+        if len(names) == 5 and not _REWARD.search(names[3]) and any(map(_REWARD.search, names)):
+            raise PluginError.at(learn, "learn takes (self, s, a, reward, s_next), in that order")
+    _check_state_types(kind, world)
+    needed = "sweep" if issubclass(kind, Solver) else "act"
+    if not overrides(kind, needed, Solver if issubclass(kind, Solver) else Agent):
+        arguments = "self" if needed == "sweep" else "self, state"
+        raise PluginError(f"{_place(kind)}: {kind.__name__} needs a method `{needed}({arguments})`")
+    if issubclass(kind, Learner) and not (
+        learns(kind) or functions or "weights" in own_values(kind)
+    ):
+        hook = "`learn(self, s, a, reward, s_next)`"
+        raise PluginError(
+            f"{_place(kind)}: {kind.__name__} needs a method {hook}, indented in the class"
+        )
+
+
+def _place(kind: type) -> str:
+    return getattr(inspect.getmodule(kind), "__file__", None) or "your agent"
+
+
+def _check_names(kind: type[Agent], functions: dict[str, FunctionType]) -> None:
+    """A method that nothing calls, with a name like that of a hook which the class lacks."""
+    called = {name for function in functions.values() for name in names_in(function.__code__)}
+    hooks = [hook for hook in OTHER_NAMES if hasattr(kind, hook)]
+    for name, function in functions.items():
+        if (
+            name in called
+            or name.startswith("__")
+            or name in hooks
+            or name in virtual_methods(kind)
+        ):
+            continue
+        plain, arguments = name.lower().replace("_", ""), function.__code__.co_argcount
+        for hook in hooks:
+            wanted = len(
+                inspect.signature(
+                    getattr(Solver if hook == "sweep" else GreedyAgent, hook)
+                ).parameters
+            )
+            is_typo = plain == hook or (
+                len(hook) > 3 and difflib.get_close_matches(plain, [hook], cutoff=0.8)
+            )
+            is_meant = is_typo or (plain in OTHER_NAMES[hook].split() and arguments >= wanted)
+            own = functions.get(hook)
+            if is_meant and (own is None or is_bundled(own)) and not is_bundled(function):
+                whose = "a learner's method" if hook == "learn" else "the method"
+                raise PluginError.at(function, f"nothing calls {name}: {whose} is `{hook}`")
+
+
+def _check_state_types(kind: type[Agent], world: World) -> None:
+    """Compiled code trusts its annotations, and would misread another world's state."""
+    state = world.new_state()
+    for method in (getattr(kind, name) for name in virtual_methods(kind)):
+        for hint in method.hints.values() if is_users_compiled(method) else ():
+            is_state = isinstance(hint, type) and issubclass(hint, Observation)
+            if is_state and not isinstance(state, hint):
+                problem = f"{method.__name__} takes a {hint.__name__}, unlike the {world.kind}'s"
+                raise PluginError.at(method, problem)
+
+
+def review_agent(agent: Agent, world: World) -> None:
+    kind = type(agent)
+    if is_our_class(kind):
+        return
+    hidden = [name for name in ("q", "act", "learn") if not callable(vars(agent).get(name, print))]
+    for name in hidden:
+        if hasattr(kind, name) and (name != "q" or "act" not in own_functions(kind)):
+            raise PluginError(f"{_place(kind)}: self.{name} hides the method {name}: rename it")
+    gamma = getattr(agent, "gamma", None)
+    if world.gamma is not None and isinstance(gamma, int | float) and gamma != world.gamma:
+        _notice(
+            f"The agent's gamma is {gamma:g} and the world's {world.gamma:g}, so it is measured "
+            f"against other values than it learns. Give --gamma {gamma:g}."
+        )
+
+
+def review_training(agent: Agent, baseline: Baseline) -> None:
+    """After some training in which there were rewards."""
+    fields = layout_of(type(agent)).fields
+    for name in fields.keys() & {"weights", "Q", "V"}:
+        places = own_places(agent) | shared_places(type(agent))
+        others = (label for label in places if label not in fields or not fields[label].is_ours)
+        if not getattr(agent, name).any() and not any(
+            baseline.has_changed(label, places[label].get()) for label in others
+        ):
+            _notice(f"Training left self.{name} at 0. Does your rule store its result there?")
+
+
+def _notice(message: str) -> None:
+    warnings.warn(Notice(message), stacklevel=1)

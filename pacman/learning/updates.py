@@ -1,0 +1,73 @@
+"""What one move taught an agent, read from its values before and after. So any rule can show it."""
+
+import math
+from dataclasses import dataclass
+
+from pacman.core.state import AnyState, Observation
+from pacman.learning.learner import Learner
+from pacman.learning.linear import LinearAgent
+from pacman.learning.loop import Loop
+from pacman.learning.passive import PassiveAgent
+from pacman.learning.rates import decayed
+from pacman.learning.values import GreedyAgent
+
+
+@dataclass(frozen=True)
+class Update:
+    """If the numbers fit, new = old + alpha · (reward + gamma · future − old)."""
+
+    old: float
+    new: float
+    reward: float  # as the rule got it
+    gamma: float
+    alpha: float | None = None
+    future: float | None = None
+
+
+def advance_and_watch(loop: Loop[AnyState]) -> Update | None:
+    """Make one move. None if the agent has no values, or isn't learning."""
+    agent = loop.agent
+    if not (loop.learning and isinstance(agent, GreedyAgent) and agent.predicts_values):
+        loop.advance()
+        return None
+    seen: list[tuple[Observation, int, float, list[float]]] = []
+
+    def read(s: Observation, a: int) -> float:
+        return float(
+            agent.value(s) if isinstance(agent, PassiveAgent) else type(agent).q(agent, s, a)
+        )
+
+    def look(s: Observation, a: int, s_next: Observation) -> None:
+        following = [0.0] if s_next.terminal else [read(s_next, b) for b in s_next.legal_moves]
+        best, epsilon = max(following), float(getattr(agent, "epsilon", 0.0))
+        mean = best + epsilon * (sum(following) / len(following) - best)
+        seen.append((s, a, read(s, a), [best, mean, *following]))
+
+    sizes = _step_sizes(loop)
+    loop.advance_slowly(look)
+    ((s, a, old, futures),) = seen
+    with loop.looking():
+        new = read(s, a)
+    reward, gamma = loop.reward, float(getattr(agent, "gamma", loop.world.gamma or 1.0))
+    if isinstance(agent, Learner):
+        reward = agent._shaped_(reward, loop.state.won)
+    if isinstance(agent, LinearAgent):  # the share of the difference by which Q(s, a) moves
+        squares = s.features[a] ** 2
+        sizes = [float(agent.alphas @ squares), *(size * squares.sum() for size in sizes)]
+    for alpha in sizes:
+        for future in futures:
+            if math.isclose(new, old + alpha * (reward + gamma * future - old), abs_tol=1e-12):
+                return Update(old, new, reward, gamma, alpha, future)
+    return Update(old, new, reward, gamma)
+
+
+def _step_sizes(loop: Loop[AnyState]) -> list[float]:
+    """Those that the next update might use."""
+    agent, a = loop.agent, loop.next_move()
+    if not isinstance(alpha := getattr(agent, "alpha", None), int | float):
+        return []
+    if not isinstance(agent, Learner) or isinstance(agent, LinearAgent) or "N" not in vars(agent):
+        return [alpha]
+    counts = vars(agent)["N"][loop.state]
+    updates = float(counts if isinstance(agent, PassiveAgent) else counts[a])
+    return [decayed(alpha, agent.alpha_halflife, updates), alpha, 1 / (updates + 1)]

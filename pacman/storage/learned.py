@@ -1,0 +1,246 @@
+"""What an agent has learned, wherever it keeps it: taken out of one run, and put into another."""
+
+import json
+import warnings
+from collections.abc import Collection
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from types import FunctionType
+
+import numpy as np
+
+from pacman import limits
+from pacman.errors import InputError, Notice
+from pacman.jit import put
+from pacman.jit.layout import layout_of
+from pacman.learning.belongings import (
+    MISSING,
+    Place,
+    is_data,
+    is_reserved,
+    is_users,
+    own_places,
+    shared_places,
+)
+from pacman.learning.luck import PythonLuck
+from pacman.learning.model import CountedModel
+from pacman.learning.results import Results
+from pacman.learning.run import AnyRun, Progress
+from pacman.learning.solver import Solver
+from pacman.learning.table import TableAgent, with_rows
+from pacman.storage.decoding import Decoder, merged
+from pacman.storage.encoding import Arrays, Encoder, Node
+
+Values = dict[str, object]
+LUCK, CODES, CAPACITY, UPDATES = "run.luck", "codes", "capacity", "_updates_"
+
+
+@dataclass
+class Snapshot:
+    document: Node
+    arrays: Arrays
+    losses: list[str] = field(default_factory=list)  # a sentence each
+
+
+def _places(run: AnyRun) -> dict[str, Place]:
+    return own_places(run.agent) | shared_places(type(run.agent))
+
+
+def _named(run: AnyRun) -> dict[str, object]:
+    """What a save may refer to by name, since whoever loads it has it too."""
+    values = (place.get() for place in shared_places(type(run.agent)).values())
+    code = (value for value in values if isinstance(value, type | FunctionType))
+    named = {
+        thing.__qualname__: thing
+        for thing in code
+        if "<lambda>" not in thing.__qualname__ and is_users(thing)
+    }
+    return named | {"the agent": run.agent, "the world": run.world, "its luck": run.agent._random_}
+
+
+def _values(run: AnyRun, losses: list[str]) -> Values:
+    agent, fields, values = run.agent, layout_of(type(run.agent)).fields, Values()
+    for label, place in _places(run).items():
+        value, is_ours = place.get(), label in fields and fields[label].is_ours
+        if label in run.settings:
+            values |= {} if np.array_equal(value, run.settings[label]) else {label: value}  # type: ignore[arg-type]
+        elif isinstance(value, CountedModel):
+            values |= {
+                f"{label}.{name}": getattr(value, name) for name in layout_of(CountedModel).fields
+            }
+        elif not is_data(value) or (is_ours and not isinstance(value, np.ndarray | int | float)):
+            continue
+        elif place.name.startswith("_") and place.holder is agent:
+            if run.baseline.has_changed(label, value) and run.baseline.knows(label):
+                losses.append(
+                    f"Training changes self.{label}, but a name that starts with _ isn't saved."
+                )
+        elif place.holder is agent or run.baseline.has_changed(label, value):
+            values[label] = value  # a constant of the class or the file stays the file's to edit
+    if UPDATES in fields:
+        values[UPDATES] = getattr(agent, UPDATES)
+    return values | ({LUCK: run.luck.state} if run.luck else {})
+
+
+def take(run: AnyRun) -> Snapshot:
+    """Its arrays may be the agent's own, so use it before training goes on."""
+    losses: list[str] = []
+    values = {} if isinstance(run.agent, Solver) else _values(run, losses)  # a solver solves again
+    # Looking into a `defaultdict` calls its function, which may draw random numbers.
+    with PythonLuck(False).in_use() if run.luck else nullcontext():
+        while True:
+            snapshot, sizes = _encoded(run, values)
+            if sum(sizes.values()) < 0.95 * limits.SAVE_FILE_BYTES:
+                break
+            del values[largest := max(sizes, key=sizes.__getitem__)]
+            losses.append(f"{_described(largest)} is too large to be saved. All the rest is.")
+    snapshot.losses += losses
+    return snapshot
+
+
+def _encoded(run: AnyRun, values: Values) -> tuple[Snapshot, dict[str, float]]:
+    encoder, agent = Encoder(run.world, _named(run)), run.agent
+    document: Node = {"values": {}, "batches": encoder.batches, "local": []}
+    if isinstance(agent, TableAgent) and run.world.space.is_indexed:
+        index = run.world.space.index
+        encoder.arrays[CODES], document[CAPACITY] = index.codes[: index.rows], len(index.codes)
+        # One spare row shows what the rest hold.
+        encoder.substitutes = {id(table): table[: index.rows + 1] for table in (agent.Q, agent.N)}
+    snapshot, sizes = Snapshot(document, encoder.arrays), dict[str, float]()
+    header_weight = limits.SAVE_FILE_BYTES / limits.SAVE_HEADER_BYTES
+    for label, value in values.items():
+        arrays, batches = len(encoder.arrays), len(encoder.batches)
+        document["values"][label] = encoder.encode(value)
+        sizes[label] = sum(array.nbytes + 256 for array in [*encoder.arrays.values()][arrays:])
+        sizes[label] += header_weight * len(
+            json.dumps([document["values"][label], encoder.batches[batches:]])
+        )
+        is_untouched = run.baseline.knows(label) and not run.baseline.has_changed(label, value)
+        if encoder.has_states or (is_untouched and label not in run.settings):
+            document["local"].append(label)
+        if encoder.lost and not is_untouched:
+            kinds = " and a ".join(sorted(encoder.lost))
+            snapshot.losses.append(
+                f"{_described(label)} holds a {kinds}, which a save can't keep: after loading, "
+                "that is as setup makes it. Numbers, text, arrays, states, collections and "
+                "objects of your own classes are kept."
+            )
+    return snapshot, sizes
+
+
+def _described(label: str) -> str:
+    where, _, name = label.rstrip("'").rpartition(".")
+    return {"": f"self.{name}", "class": f"The class's {name}"}.get(where, name)
+
+
+def warn(snapshot: Snapshot) -> None:
+    for loss in snapshot.losses:
+        warnings.warn(Notice(loss), stacklevel=1)
+
+
+def warning_of_losses(run: AnyRun, progress: Progress | None = None) -> Progress | None:
+    """Says now what a save couldn't keep. Train with the result, and it looks again as soon as
+    one episode has shown what the agent collects."""
+    if run.luck is None or run.episodes:
+        return progress
+    warn(take(run))
+
+    def look_again(so_far: Results, latest: Results) -> None:
+        if so_far == latest:
+            warn(take(run))
+        if progress:
+            progress(so_far, latest)
+
+    return look_again
+
+
+def decoded(run: AnyRun, snapshot: Snapshot, is_same_world: bool) -> Values:
+    """In another world, what holds states stays behind, and so does what setup worked out."""
+    document = snapshot.document
+    decoder = Decoder(snapshot.arrays, run.world if is_same_world else None, _named(run))
+    # Saved states need their rows, so the index comes first.
+    if run.world.space.is_indexed:
+        restore_index(run, snapshot.arrays[CODES], document[CAPACITY])
+    decoder.read_batches(document["batches"])
+    values = {label: decoder.decode(node) for label, node in document["values"].items()}
+    return {k: v for k, v in values.items() if is_same_world or k not in document["local"]}
+
+
+def restore_index(run: AnyRun, codes: object, capacity: object) -> None:
+    index = run.world.space.index
+    if (
+        not isinstance(codes, np.ndarray)
+        or codes.shape[1:] != index.codes.shape[1:]
+        or codes.dtype != np.int64
+    ):
+        raise InputError("the saved table can't be used with this agent and world")
+    most = 2 * len(codes) + 4096
+    index.hold(
+        codes,
+        None
+        if capacity is None
+        else limits.whole("its table's size", capacity, max(len(codes), 1) + 1, most),
+    )
+
+
+def restore(run: AnyRun, values: Values, given: Collection[str] = ()) -> None:
+    """The values may come from a damaged file. The `given` settings stay as they are."""
+    agent, places, done = run.agent, _places(run), dict[int, object]()
+    if isinstance(agent, TableAgent) and run.world.space.is_indexed:
+        for name in ("Q", "N"):
+            table = np.asarray(values[name], float)
+            if table.shape != (run.world.space.index.rows + 1, run.world.moves):
+                raise InputError("the saved table can't be used with this agent and world")
+            put(agent, **{name: with_rows(table, len(run.world.space.index.codes))})
+            done[id(values[name])] = getattr(agent, name)
+    for label, value in values.items():
+        where, _, name = label.partition(".")
+        if label == LUCK and run.luck:
+            run.luck.restore(value)
+        elif isinstance(model := vars(agent).get(where), CountedModel):
+            _restore_part(model, name, value)
+        elif label not in given and (place := _place_for(run, label, places)):
+            is_set = place.get() is not MISSING
+            place.set(merged(place.get() if is_set else None, value, done))
+            if label not in run.settings and (
+                not run.baseline.knows(label) or run.baseline.has_changed(label, place.get())
+            ):
+                run.baseline.forget(label)
+    if isinstance(model := vars(agent).get("model"), CountedModel):
+        _check_model(model, len(run.world.space.sets.sizes))
+
+
+def _place_for(run: AnyRun, label: str, places: dict[str, Place]) -> Place | None:
+    """None where the agent's file now has code by that name, or no such variable."""
+    where, _, name = label.rpartition(".")
+    if not where:
+        is_allowed = name == UPDATES or not (is_reserved(name) or name in ("setup", "explain"))
+        return Place(run.agent, name) if is_allowed else None
+    place = places.get(label)
+    if place is None and where == "class" and not hasattr(type(run.agent), name) and run.luck:
+        place = (
+            Place(type(run.agent), name)
+            if is_users(type(run.agent)) and not is_reserved(name)
+            else None
+        )
+    return place if place and (place.get() is MISSING or is_data(place.get())) else None
+
+
+def _restore_part(model: CountedModel, name: str, value: object) -> None:
+    fresh = getattr(model, name)
+    if getattr(value, "shape", ()) != np.shape(fresh):
+        raise InputError("the saved model can't be used with this agent and world")
+    put(model, **{name: value})
+
+
+def _check_model(model: CountedModel, sets: int) -> None:
+    """Compiled code doesn't check its indices."""
+    states = len(model.seen)
+    bounds = [
+        (model.successor, states),
+        (model.known, states),
+        (model.legal, sets),
+        (model.known_count, states + 1),
+    ]
+    if any(np.asarray(part).min() < 0 or np.asarray(part).max() >= limit for part, limit in bounds):
+        raise InputError("the saved model names states that the world doesn't have")
