@@ -12,7 +12,7 @@ class PolicyEvaluation(Solver):
 
     @compiled
     def sweep(self) -> None:
-        mdp, gamma, V = self.mdp, self.gamma, self.V.copy()
+        mdp, gamma, V = self.mdp, self.gamma, self.previous
         for s in mdp.states:
             total = 0.0
             for a, chance in self.given.chances_in(s):

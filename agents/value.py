@@ -8,12 +8,12 @@ class ValueIteration(Solver):
 
     V(s) ← max over a of Σ P(s'|s,a) · (r + γ · V(s'))
 
-    Each sweep reads only the values of the sweep before. V starts at 0.
+    V starts at 0. Each sweep reads only `previous`, the values that the sweep before it left.
     """
 
     @compiled
     def sweep(self) -> None:
-        mdp, gamma, V = self.mdp, self.gamma, self.V.copy()
+        mdp, gamma, V = self.mdp, self.gamma, self.previous
         for s in mdp.states:
             best = -math.inf
             for a in mdp.actions(s):

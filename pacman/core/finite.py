@@ -15,7 +15,7 @@ from pacman.core.packing import copy_position
 from pacman.core.state import Observation, StateSpace
 from pacman.core.world import Options, World
 from pacman.errors import InputError
-from pacman.jit import Bools, IntTable, ReadOnly, Unsigned, allocate, compiled, unchecked
+from pacman.jit import Bools, IntTable, ReadOnly, allocate, compiled, unchecked
 
 ONE_HOT = "onehot"
 
@@ -178,11 +178,9 @@ class ModelledWorld(FiniteWorld[F]):
         self.restart(s, self.draw_start())
 
     @unchecked
-    def draw(self, s: FiniteState, a: int) -> Unsigned:
-        """The number of the outcome that happens."""
-        if s.terminal or not s.space.sets.allows[np.uint64(s.legal), np.uint64(s.checked(a))]:
+    def check_move(self, s: FiniteState, a: int) -> None:
+        if s.terminal or not s.allows(a):
             raise ValueError("that move isn't open in this state")
-        return self.mdp.draw(s.number, a, self.random.uniform())
 
     @unchecked
     def arrive(self, s: FiniteState, a: int, reward: float, to: int, s_next: FiniteState) -> float:
@@ -200,6 +198,7 @@ class ModelledWorld(FiniteWorld[F]):
 
     @compiled
     def step(self, s: F, a: int, s_next: F) -> float:
-        mdp = self.mdp
-        _, to, reward = mdp._item_(mdp.first_way[np.uint64(s.number)], self.draw(s, a))
+        self.check_move(s, a)
+        mdp, outcome = self.mdp, self.mdp.draw(s.number, a, self.random.uniform())
+        _, to, reward = mdp._item_(mdp.first_way[np.uint64(s.number)], outcome)
         return self.arrive(s, a, reward, to, s_next)

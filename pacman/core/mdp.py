@@ -22,18 +22,19 @@ from pacman.jit import (
     Frozen,
     Indices,
     Unsigned,
+    compiled,
     compiled_property,
     in_python,
     inlined,
     primitives,
     threaded,
     unchecked,
-    virtual,
 )
 
 Numbers = Annotated[NDArray[np.uint32], Array(np.uint32)]
 NumberTable = Annotated[NDArray[np.uint32], Array(np.uint32, 2)]
 Outcome = tuple[float, int, float]  # its probability, the next state and the reward
+TIE = 1e-11  # relative; Q values this close count as equal, so rounding can't flip a policy
 SKIP, BEST = -1, -2  # in place of a state's choice of move, in a sweep
 
 
@@ -53,8 +54,6 @@ class Patterns:
     way: Numbers
     chance: Floats
     reward: Floats
-    low: Floats  # an outcome happens if a number drawn from 0 to 1 is from `low` up to `high`
-    high: Floats
 
 
 class MDP(Frozen):
@@ -79,8 +78,6 @@ class MDP(Frozen):
     way: Numbers
     chance: Floats
     reward: Floats
-    low: Floats
-    high: Floats
 
     def __init__(
         self,
@@ -115,7 +112,7 @@ class MDP(Frozen):
     @inlined
     def transitions(self, s: int, a: int) -> Iterable[Outcome]:
         """(probability, next state, reward) for each way in which move `a` can go in `s`."""
-        if np.uint64(a) >= self.first.shape[1] - 1:
+        if not 0 <= a < self.first.shape[1] - 1:
             raise IndexError("there is no such move")
         first = self.first[self.pattern[self._checked(s)]]
         return primitives.items(
@@ -162,7 +159,7 @@ class MDP(Frozen):
 
     @unchecked
     def _checked(self, s: int) -> Unsigned:
-        if np.uint64(s) >= len(self.pattern):
+        if not 0 <= s < len(self.pattern):
             raise IndexError("there is no such state")
         return np.uint64(s)
 
@@ -216,10 +213,11 @@ class MDP(Frozen):
     def draw(self, s: int, a: int, luck: float) -> Unsigned:
         """The number of the outcome that happens, for luck from 0 to 1."""
         first = self.first[self.pattern[np.uint64(s)]]
-        drawn = np.uint64(first[np.uint64(a)])
-        for i in range(first[np.uint64(a)], first[np.uint64(a + 1)]):
-            drawn = np.uint64(i) if (self.low[i] <= luck) & (luck < self.high[i]) else drawn
-        return drawn
+        outcome = np.uint64(first[np.uint64(a)])
+        for i in range(first[np.uint64(a)], first[np.uint64(a + 1)] - 1):
+            luck -= self.chance[np.uint64(i)]
+            outcome += np.uint64(luck >= 0)
+        return outcome
 
     @unchecked
     def q(self, V: Floats, s: int, a: int) -> float:
@@ -239,13 +237,29 @@ class MDP(Frozen):
                 value += chances[choice, a] * self.q(V, s, a)
         return value
 
-    @virtual
     @threaded
     def _sweep(self, V: Floats, choice: Indices, chances: FloatTable, order: Indices) -> float:
         """Back up each state in place, and return the largest change."""
-        change = 0.0
+        change, V, chances = 0.0, primitives.borrow(V), primitives.borrow(chances)
         for s in order:
             if choice[s] != SKIP:
                 value = self.backup(V, s, choice[s], chances)
                 change, V[s] = max(change, abs(value - V[s])), value
         return change
+
+    @unchecked
+    def best_move(self, V: Floats, s: int, old: int) -> int:
+        """The old move, unless another is clearly better."""
+        move, best = old, self.q(V, s, old)
+        for a in self.actions(s):
+            q = self.q(V, s, a)
+            if q > best + TIE * (1 + abs(q)):
+                move, best = a, q
+        return move
+
+    @compiled
+    def _improve(self, V: Floats, plan: Indices) -> None:
+        """π(s) ← argmax Q(s,a), where a plan holds one move for each state."""
+        V = primitives.borrow(V)
+        for s in self.states:
+            plan[s] = self.best_move(V, s, plan[s])

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pacman.jit import BoolTable, Cells, CellTable, Frozen, unchecked
+from pacman.jit import BoolTable, Cells, CellTable, Frozen, primitives, unchecked
 
 NORTH, SOUTH, EAST, WEST, STOP = range(5)
 LETTERS = "NSEWX"
@@ -44,7 +44,7 @@ class MoveSets(Frozen):
     @unchecked
     def moves_in(self, number: int) -> Cells:
         row = np.uint64(number)
-        return self.members[row, : self.sizes[row]]
+        return primitives.front(self.members[row], self.sizes[row])
 
 
 def distinct_rows(table: Any) -> tuple[Any, Any]:

@@ -53,13 +53,15 @@ class Policy(Frozen):
 
     @property
     def likeliest(self) -> Indices:
+        if len(self.chances) == self.chances.shape[1]:
+            return self.choice.copy()
         moves: Indices = self.chances.argmax(axis=1).astype(np.int32)[self.choice]
         return moves
 
     @inlined
     def chances_in(self, s: int) -> Iterable[tuple[int, float]]:
         """(a, π(a|s)) for each move that it may make in `s`."""
-        if np.uint64(s) >= len(self.choice):
+        if not 0 <= s < len(self.choice):
             raise IndexError("there is no such state")
         choice = np.uint64(self.choice[np.uint64(s)])
         return primitives.items(self, choice, 0, self.sets.sizes[choice])
@@ -75,7 +77,7 @@ class Policy(Frozen):
 
     @inlined
     def draw(self, s: int, random: Random) -> int:
-        if np.uint64(s) >= len(self.choice):
+        if not 0 <= s < len(self.choice):
             raise IndexError("there is no such state")
         choice, chances = self.choice[np.uint64(s)], self.chances
         if choice < chances.shape[1]:

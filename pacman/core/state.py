@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pacman.core.index import UNKNOWN, StateIndex
+from pacman.core.index import StateIndex
 from pacman.core.moves import MoveSets
 from pacman.jit import (
     Array,
@@ -23,6 +23,7 @@ from pacman.jit import (
     virtual,
 )
 
+NO_SUCH_MOVE = "there is no such move, or it has no value: use s.legal_moves"
 WHOLE_WORLD = -1  # in a deep copy's memo: the states' world is being copied along with them
 
 
@@ -51,6 +52,7 @@ class Observation(Struct):
     _derived_: ClassVar[tuple[str, ...]] = ("code", "features")  # these follow from the rest
 
     space: StateSpace
+    sets: MoveSets  # the space's, nearer to hand
     legal: ReadOnly  # the number of its set of moves
     number: ReadOnly  # see `row`
     terminal: bool  # the episode has ended by the rules; a time-out is not terminal
@@ -62,18 +64,18 @@ class Observation(Struct):
     features: Annotated[NDArray[np.float64], Array(np.float64, 2, owned=True)]  # [move, feature]
 
     def __init__(self, space: StateSpace) -> None:
-        self.space = self._home_ = space
+        self.space, self.sets, self._home_ = space, space.sets, space
 
     copy = Struct.__copy__
 
     @compiled_property
     def legal_moves(self) -> Sequence[int]:
         """The moves that are open here."""
-        return self.space.sets.moves_in(self.legal)  # type: ignore[return-value]
+        return self.sets.moves_in(self.legal)  # type: ignore[return-value]
 
     @in_python(legal_moves)
     def _legal_moves(self) -> Sequence[int]:
-        return self.space.sets.tuples[self._block_.legal]  # type: ignore[no-any-return]
+        return self.sets.tuples[self._block_.legal]  # type: ignore[no-any-return]
 
     @compiled_property
     def row(self) -> int:
@@ -92,9 +94,14 @@ class Observation(Struct):
     @inlined
     def checked(self, a: int) -> int:
         """Users pass moves to compiled code, which would read out of bounds without a word."""
-        if np.uint64(a) >= self.space.sets.allows.shape[1]:
-            raise IndexError("there is no such move, or it has no value: use s.legal_moves")
+        if not 0 <= a < self.sets.allows.shape[1]:
+            raise IndexError(NO_SUCH_MOVE)
         return a
+
+    @inlined
+    def allows(self, a: int) -> bool:
+        allows = self.sets.allows
+        return 0 <= a < allows.shape[1] and bool(allows[np.uint64(self.legal), np.uint64(a)])
 
     @virtual
     def encode(self) -> None:
@@ -118,10 +125,11 @@ class Observation(Struct):
                 for i in range(features.shape[1]):
                     features[a, i] = 0.0
         if space.is_indexed:
-            self.encode()
-            self.number = (
-                UNKNOWN if self.terminal else space.index.row_of(self.code, space.training)
-            )
+            self.find_row()
+
+    @virtual
+    def find_row(self) -> None:
+        """For a world that can't list its states."""
 
     @property
     def key(self) -> tuple[int, ...]:

@@ -6,14 +6,26 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pacman.core.mdp import BEST, MDP, SKIP, NumberTable, Patterns
+from pacman.core.mdp import BEST, MDP, SKIP, TIE, NumberTable, Patterns
 from pacman.core.moves import DX, DY, EAST, NORTH, SOUTH, WEST, MoveSets, distinct_rows
 from pacman.errors import InputError, UnboundedError
 from pacman.gridworld.grid import WALL, Cell, Grid
-from pacman.jit import Floats, FloatTable, IndexTable, Indices, compiled, threaded
+from pacman.jit import (
+    Floats,
+    FloatTable,
+    IndexTable,
+    Indices,
+    Unsigned,
+    compiled,
+    primitives,
+    threaded,
+    unchecked,
+)
 
-# Where each move may slip to.
-SLIPS = [[WEST, EAST], [EAST, WEST], [NORTH, SOUTH], [SOUTH, NORTH]]
+# Each move as it is meant, and its two slips.
+WAYS = np.array(
+    [[NORTH, WEST, EAST], [SOUTH, EAST, WEST], [EAST, NORTH, SOUTH], [WEST, SOUTH, NORTH]]
+)
 BLOCKED, UNNUMBERED = -1, -2
 PLAIN = 0  # the pattern of a cell in which every move pays just the living reward
 
@@ -34,15 +46,19 @@ class GridMDP(MDP):
     """
 
     noise: float
+    ahead: float  # γ times the chance of going as meant
+    slip: float  # and of each slip
     living_reward: float
     exits: int
     neighbor: NumberTable  # [s, direction]
+    way_rewards: FloatTable  # [pattern, direction]
     column: Indices
     row: Indices
 
     def __init__(self, grid: Grid, physics: Physics) -> None:
         self.grid, self.physics = grid, physics
         self.noise, self.living_reward = physics.noise, physics.living_reward
+        self.ahead, self.slip = physics.gamma * (1 - self.noise), physics.gamma * self.noise / 2
         is_exit = np.isfinite(grid.cells)
         self.payoffs = grid.cells[is_exit]  # each exit's number in the file
         self.exits, self.cells = len(self.payoffs), int((grid.cells != WALL).sum())
@@ -76,7 +92,7 @@ class GridMDP(MDP):
     def _patterns(self) -> tuple[Patterns, NDArray[np.uint32]]:
         special, rewards = self._special_rewards()
         rewards, which = distinct_rows(rewards)
-        rewards = np.vstack([np.full(4, self.living_reward), rewards])
+        self.way_rewards = rewards = np.vstack([np.full(4, self.living_reward), rewards])
         is_paid_late = self.physics.reward_on == "exit"
         payoffs, which_exit = np.unique(self.payoffs * is_paid_late, return_inverse=True)
         walks, exits = len(rewards), len(payoffs)
@@ -85,7 +101,7 @@ class GridMDP(MDP):
         pattern[special], pattern[: self.exits] = 1 + which, walks + which_exit
         pattern[self.cells] = walks + exits
 
-        move, way, chance, low, high = np.array(self._steps()).T
+        move, way, chance = np.array(self._steps()).T
         way, leaving = way.astype(int), np.ones(4 * exits)
         counts = (
             [np.bincount(move.astype(int), minlength=4).tolist()] * walks
@@ -102,19 +118,23 @@ class GridMDP(MDP):
             way=np.append(np.tile(way, walks), 0 * leaving),
             chance=np.append(np.tile(chance, walks), leaving),
             reward=np.append(rewards[:, way], payoffs.repeat(4)),
-            low=np.append(np.tile(low, walks), 0 * leaving),
-            high=np.append(np.tile(high, walks), leaving),
         )
         return patterns, pattern
 
-    def _steps(self) -> list[tuple[int, int, float, float, float]]:
-        """Each move, with a direction that it may take, its chance, and the luck that brings it."""
-        noise, steps = self.noise, []
-        for move, (left, right) in enumerate(SLIPS):
-            steps.append((move, right, noise / 2, 0.0, noise / 2))
-            steps.append((move, left, noise / 2, noise / 2, noise))
-            steps.append((move, move, 1 - noise, noise, 1.0))
-        return sorted(step for step in steps if step[2] > 0)
+    def _steps(self) -> list[tuple[int, int, float]]:
+        """Each move, with a direction that it may take, and the chance of that."""
+        chances = 1 - self.noise, self.noise / 2, self.noise / 2
+        return sorted(
+            (move, way, chance)
+            for move, ways in enumerate(WAYS.tolist())
+            for way, chance in zip(ways, chances, strict=True)
+            if chance
+        )
+
+    @unchecked
+    def direction(self, a: int, luck: float) -> Unsigned:
+        """The way that a move really goes, for luck from 0 to 1."""
+        return np.uint64(WAYS[np.uint64(a), (luck < self.noise) + (luck < self.noise / 2)])
 
     @cached_property
     def reward_range(self) -> tuple[float, float]:
@@ -132,29 +152,53 @@ class GridMDP(MDP):
                 "episodes never end and values are unbounded. Open a way to an exit, or lower gamma"
             )
 
+    # The same sums as any MDP's, sooner: those of a plain cell share their four terms.
+
+    @unchecked
+    def sideways(self, V: Floats, s: int) -> tuple[float, float]:
+        """The reward and the slips' share of Q: for north or south, and for east or west."""
+        to, r = self.neighbor[np.uint64(s)], self.living_reward
+        return r + self.slip * (V[to[EAST]] + V[to[WEST]]), r + self.slip * (
+            V[to[NORTH]] + V[to[SOUTH]]
+        )
+
+    @unchecked
+    def plain_q(self, V: Floats, s: int, a: int) -> float:
+        upright, level = self.sideways(V, s)
+        ahead = V[self.neighbor[np.uint64(s), np.uint64(a)]]
+        return float((upright if a < EAST else level) + self.ahead * ahead)
+
+    @unchecked
+    def plain_value(self, V: Floats, s: int) -> float:
+        to, (upright, level) = self.neighbor[np.uint64(s)], self.sideways(V, s)
+        upright += self.ahead * max(V[to[NORTH]], V[to[SOUTH]])
+        return max(upright, float(level + self.ahead * max(V[to[EAST]], V[to[WEST]])))
+
     @threaded
     def _sweep(self, V: Floats, choice: Indices, chances: FloatTable, order: Indices) -> float:
-        """The same as any MDP's, but a plain cell's four sums share their four terms."""
-        change, ahead, slip = 0.0, self.gamma * (1 - self.noise), self.gamma * self.noise / 2
-        for index in range(len(order)):
-            s = np.uint64(order[index])
-            if choice[s] == SKIP:
+        change, V, chances = 0.0, primitives.borrow(V), primitives.borrow(chances)
+        for s in order:
+            at = np.uint64(s)
+            if choice[at] == SKIP:
                 continue
-            if self.pattern[s] == PLAIN and choice[s] < 4:
-                to = self.neighbor[s]
-                north, south, east, west = V[to[NORTH]], V[to[SOUTH]], V[to[EAST]], V[to[WEST]]
-                across = self.living_reward + slip * (east + west)
-                along = self.living_reward + slip * (north + south)
-                if choice[s] == BEST:
-                    value = max(across + ahead * max(north, south), along + ahead * max(east, west))
-                else:
-                    value = (across if choice[s] < EAST else along) + ahead * V[
-                        to[np.uint64(choice[s])]
-                    ]
+            if self.pattern[at] == PLAIN and choice[at] < 4:
+                is_best = choice[at] == BEST
+                value = self.plain_value(V, s) if is_best else self.plain_q(V, s, choice[at])
             else:
-                value = self.backup(V, order[index], choice[s], chances)
-            change, V[s] = max(change, abs(value - V[s])), value
+                value = self.backup(V, s, choice[at], chances)
+            change, V[at] = max(change, abs(value - V[at])), value
         return change
+
+    @compiled
+    def _improve(self, V: Floats, plan: Indices) -> None:
+        V = primitives.borrow(V)
+        for s in self.states:
+            # Most moves are already the best, which a plain cell can tell quickly.
+            if (
+                self.pattern[s] != PLAIN
+                or self.plain_value(V, s) > self.plain_q(V, s, plan[s]) + TIE
+            ):
+                plan[s] = self.best_move(V, s, plan[s])
 
     def state(self, cell: Cell) -> int:
         inside = 1 <= cell[0] <= self.grid.width and 1 <= cell[1] <= self.grid.height

@@ -14,7 +14,7 @@ from pacman.gridworld.grid import Grid
 from pacman.gridworld.mdp import GridMDP
 from pacman.gridworld.options import GridOptions
 from pacman.gridworld.typed import parse_policy, parse_trials
-from pacman.jit import Ints, ReadOnly, compiled, put, unchecked
+from pacman.jit import Ints, ReadOnly, Unsigned, compiled, internal, put, unchecked
 
 
 class GridState(FiniteState):
@@ -142,15 +142,24 @@ class GridWorld(ModelledWorld[GridState]):
 
     @compiled
     def step(self, s: GridState, a: int, s_next: GridState) -> float:
-        mdp, outcome = self.mdp, self.draw(s, a)
-        _, to, reward = mdp._item_(4 * s.number, outcome)
+        self.check_move(s, a)
+        mdp, cell = self.mdp, np.uint64(s.number)
+        way = mdp.direction(a, self.random.uniform())
+        to = mdp.neighbor[cell, way]
+        reward = mdp.way_rewards[mdp.pattern[cell], way]
         if self.is_scripted():
-            to, reward = np.uint32(self.script[self.cursor]), mdp.living_reward
-            self.cursor += 1
-            for move in range(4):
-                for _, possible, paid in mdp.transitions(s.number, move):
-                    reward = paid if possible == to else reward
+            to, reward = self.follow_script(s.number)
+        s_next.direction = way
         reward = self.arrive(s, a, reward, to, s_next)
         self.name_cell(s_next)
-        s_next.direction = int(mdp.way[outcome])
         return reward
+
+    @internal
+    def follow_script(self, s: int) -> tuple[Unsigned, float]:
+        """The typed trial's next cell, and the reward for getting there."""
+        mdp, to = self.mdp, np.uint32(self.script[self.cursor])
+        self.cursor += 1
+        for way in range(4):
+            if mdp.neighbor[s, way] == to:
+                return to, float(mdp.way_rewards[mdp.pattern[s], way])
+        return to, mdp.living_reward

@@ -31,7 +31,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _Announcer())
 
 
-def dispatcher(declared: Declaration) -> Any:
+def dispatcher(declared: Declaration, is_wrapped: bool) -> Any:
     """Numba's wrapper. Our own annotations fix one signature, so each compiles only once."""
     folder = cache.folder() if declared.is_ours else None
     # Users' code is checked for bad indices and division by zero, as it would be in Python.
@@ -39,11 +39,14 @@ def dispatcher(declared: Declaration) -> Any:
     jit = numba.njit(
         cache=bool(folder),
         no_cfunc_wrapper=True,
+        no_cpython_wrapper=not is_wrapped,
         pipeline_class=operations.Pipeline,
         **safety,
         **declared.options,
     )
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    # Numba would keep all versions of one function in one index, and mix them up.
+    version = f"{getattr(declared.owner, '__name__', 'plain')}{'-wrapped' * is_wrapped}"
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, f"{folder}/{version}"
     try:
         wrapped = jit(declared.function)
     finally:

@@ -179,13 +179,26 @@ extending.lower_setattr_generic(StructType)(_set_field)
 
 @cache
 def _virtual_template(struct: type[Shared], name: str) -> Any:
+    """An override of ours is called directly, unless the table shows that it is overridden too."""
     methods = virtual_methods(struct)
     _, *parameters, returns = (numba_type(hint) for hint in methods[name].hints.values())
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         table = builder.load(slot(builder, args[0], METHODS_OFFSET, cgutils.voidptr_t))
         row = slot(builder, table, 16 * list(methods).index(name), WORD)
-        return call_row(context, builder, row, signature, args)
+        usual = getattr(struct, name)
+        if not (isinstance(usual, Declaration) and usual.is_ours and not usual.is_virtual):
+            return call_row(context, builder, row, signature, args)
+        result = cgutils.alloca_once(builder, context.get_value_type(signature.return_type))
+        is_usual = builder.icmp_signed(
+            "==", builder.load(builder.gep(row, [WORD(1)])), WORD(usual.mark)
+        )
+        with builder.if_else(is_usual, likely=True) as (not_overridden, overridden):
+            with not_overridden:
+                builder.store(call_directly(context, builder, usual.dispatcher, args), result)
+            with overridden:
+                builder.store(call_row(context, builder, row, signature, args), result)
+        return builder.load(result)
 
     class Template(templates.ConcreteTemplate):  # type: ignore[misc]
         key = (struct, name)

@@ -39,11 +39,14 @@ def steady() -> Iterator[None]:
 class Compiled(Declaration):
     """A function that both Python and compiled code can call."""
 
-    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
+    def __init__(
+        self, function: Callable[..., Any], is_internal: bool = False, **options: bool
+    ) -> None:
         update_wrapper(self, function)
         super().__init__(function, options)
-        self._dispatcher: Any = None
+        self._dispatchers: dict[bool, Any] = {}
         self._entry: Callable[..., Any] | None = None
+        self.is_internal = is_internal
         self._frozen: dict[str, object] = {}
         self.in_python: Callable[..., Any] | None = None
 
@@ -58,7 +61,7 @@ class Compiled(Declaration):
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         if not (self.is_ours or _steadiness.depth):
             self.refresh()
-        return (self._entry or self._make_entry())(*args, **keywords)
+        return (self._entry or self.make_entry())(*args, **keywords)
 
     def __reduce__(self) -> Any:
         if self.is_ours:
@@ -68,9 +71,13 @@ class Compiled(Declaration):
     def __deepcopy__(self, memo: object) -> Compiled:
         return self
 
+    @property
+    def is_compiled(self) -> bool:
+        return bool(self._dispatchers)
+
     def stale(self) -> list[str]:
         """The names whose values have changed since they were compiled into it."""
-        if self.is_ours or self._dispatcher is None:
+        if self.is_ours or not self._dispatchers:
             return []
         now = frozen_values(self)
         return [name for name in now if now[name] != self._frozen.get(name)]
@@ -78,25 +85,30 @@ class Compiled(Declaration):
     def refresh(self) -> None:
         """In a notebook, what it calls or reads may have been defined anew."""
         if self.stale():
-            self._dispatcher = self._entry = None
+            self._dispatchers, self._entry = {}, None
 
     @property
     def dispatcher(self) -> Any:
+        """For compiled callers, who don't need the wrapper that Python does."""
         self.refresh()
-        if self._dispatcher is None:
-            with clock.stopped():
-                from pacman.jit import compiler
+        return next(iter(self._dispatchers.values()), None) or self._compile(is_wrapped=False)
 
-                with compiler.LOCK:
-                    if self._dispatcher is None:  # else another thread has just made it
-                        self._frozen = {} if self.is_ours else frozen_values(self)
-                        self._dispatcher = compiler.dispatcher(self)
-        return self._dispatcher
+    def _compile(self, is_wrapped: bool) -> Any:
+        with clock.stopped():
+            from pacman.jit import compiler
 
-    def _make_entry(self) -> Callable[..., Any]:
-        if self.options.get("no_cpython_wrapper"):
+            with compiler.LOCK:
+                is_wrapped |= not self.is_ours
+                if is_wrapped not in self._dispatchers:  # else another thread has just made it
+                    self._frozen = {} if self.is_ours else frozen_values(self)
+                    self._dispatchers[is_wrapped] = compiler.dispatcher(self, is_wrapped)
+        return self._dispatchers[is_wrapped]
+
+    def make_entry(self) -> Callable[..., Any]:
+        """Compile it for Python's calls."""
+        if self.is_internal:
             raise TypeError(f"only compiled code can call {self.function.__name__}")
-        dispatcher, hints = self.dispatcher, self.hints
+        dispatcher, hints = self._compile(is_wrapped=True), self.hints
         from pacman.jit import compiler
 
         # What an override leaves unannotated is as its base declares it.
@@ -123,12 +135,12 @@ def inlined(function: F) -> F:
 
 def internal(function: F) -> F:
     """Like `compiled`, for a function that trusts its arguments. So Python can't call it."""
-    return cast(F, Compiled(function, no_cpython_wrapper=True))
+    return cast(F, Compiled(function, is_internal=True))
 
 
 def unchecked(function: F) -> F:
     """Both `inlined` and `internal`."""
-    return cast(F, Compiled(function, forceinline=True, no_cpython_wrapper=True))
+    return cast(F, Compiled(function, forceinline=True, is_internal=True))
 
 
 def threaded(function: F) -> F:
@@ -150,7 +162,7 @@ class compiled_property(Computed, Generic[T]):
     """
 
     def __init__(self, function: Callable[[Any], T]) -> None:
-        self.compiled = Compiled(function, forceinline=True, no_cpython_wrapper=True)
+        self.compiled = Compiled(function, forceinline=True, is_internal=True)
         self.in_python: Callable[[Any], T] | None = None
         self.__doc__ = function.__doc__
 
@@ -178,8 +190,6 @@ def in_python(member: object) -> Callable[[F], F]:
     def register(function: F) -> F:
         assert isinstance(member, Compiled | compiled_property)
         member.in_python = function
-        if isinstance(member, Compiled):
-            member.options["no_cpython_wrapper"] = True
         return function
 
     return register

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ctypes
+import hashlib
 import inspect
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -52,12 +54,22 @@ class Declaration:
         self.owner: type | None = None
 
     @property
+    def mark(self) -> int:
+        """Tells it from any other function, in every process. It is odd, as no address is."""
+        name = f"{self.function.__module__} {self.function.__qualname__} {self.owner}"
+        return int.from_bytes(hashlib.sha256(name.encode()).digest()[:7]) * 2 + self.is_ours
+
+    @property
     def dispatcher(self) -> Any:
         raise NotImplementedError
 
     @property
     def hints(self) -> dict[str, Any]:
         """The annotation of each parameter and of `return`; `Any` where there is none."""
+        return dict(self._hints)
+
+    @cached_property
+    def _hints(self) -> dict[str, Any]:
         names = [*inspect.signature(self.function).parameters, "return"]
         hints = dict.fromkeys(names, Any) | get_type_hints(self.function, include_extras=True)
         if self.owner:

@@ -67,12 +67,18 @@ def _borrow(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return array._getvalue()
 
 
+def _front(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    return array_at(context, builder, signature.return_type, data, [args[1]])
+
+
 def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     data = builder.alloca(context.get_data_type(types.float64), args[0])
     return array_at(context, builder, signature.return_type, data, [args[0]])
 
 
 _primitive(primitives.borrow, lambda array: array, _borrow)
+_primitive(primitives.front, lambda array: array, _front)
 _primitive(primitives.overwrite, types.none, _overwrite)
 _primitive(primitives.call, types.float64, _call)
 _primitive(primitives.scratch, types.float64[::1], _scratch)
@@ -122,7 +128,9 @@ def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) ->
     with builder.if_then(is_valid):
         item = signature.args[0].owner.struct._item_.dispatcher
         result.yield_(call_directly(context, builder, item, [items.struct, items.key, index]))
-        builder.store(builder.add(index, WORD(1)), items.start)
+        # The step is 1. Hiding that keeps LLVM from unrolling a loop of two or three rounds.
+        step = builder.add(WORD(1), builder.lshr(builder.xor(index, items.stop), WORD(63)))
+        builder.store(builder.add(index, step), items.start)
 
 
 extending.register_model(Items)(_RangeModel)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pacman.jit.annotations import Floats
+from pacman.jit.annotations import Cells, Floats
 from pacman.jit.layout import HEADER_BYTES, Shared
 
 T = TypeVar("T")
@@ -29,6 +29,11 @@ def call(functions: Shared, index: int, struct: Shared, number: int) -> float:
 def borrow(array: T) -> T:
     """An argument's array without its reference count, which a hot loop would keep updating."""
     return array
+
+
+def front(array: Cells, length: Any) -> Cells:
+    """`array[:length]` without a slice's checks."""
+    raise TypeError("front works in compiled code only")
 
 
 def scratch(length: int) -> Floats:

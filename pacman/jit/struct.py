@@ -55,9 +55,12 @@ class Struct(Shared):
         cls._compiled_, cls._defaults_ = members, {}  # type: ignore[attr-defined]
         for name, value in vars(cls).items():
             inherited = getattr(lineage(cls)[-2], name, None)
-            if isinstance(inherited, Compiled) and name not in virtual_methods(cls):
+            is_ours = isinstance(value, Compiled) and value.is_ours
+            if isinstance(inherited, Compiled) and name not in virtual_methods(cls) and not is_ours:
                 problem = f"{name} can't be overridden, because compiled callers wouldn't see it"
                 raise PluginError.at(value, problem) if callable(value) else PluginError(problem)
+        if any(member.is_ours for member in members.values()):
+            _specialise(cls, set(members) & set(virtual_methods(lineage(cls)[-2])))
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         self = _blank(cls, 0)
@@ -118,6 +121,20 @@ class Struct(Shared):
                 fields.link(self, name, value)
             elif value is not None:
                 accessor.store(self, value)
+
+
+def _specialise(cls: type, overridden: set[str]) -> None:
+    """Compile again the inherited methods that call these, so that the calls can be inlined."""
+    for name in virtual_methods(cls) if overridden else ():
+        inherited = getattr(cls, name)
+        is_caller = isinstance(inherited, Compiled) and overridden & {
+            *inherited.function.__code__.co_names
+        }
+        if is_caller and name not in vars(cls):
+            method = Compiled(inherited.function, inherited.is_internal, **inherited.options)
+            method.owner = cls
+            setattr(cls, name, method)
+            _specialise(cls, {name})
 
 
 class Frozen(Struct):

@@ -5,6 +5,7 @@ exception stays raised and unwinds the compiled callers, which a ctypes callback
 """
 
 import ctypes
+import itertools
 from functools import cache
 from typing import Any
 
@@ -13,7 +14,7 @@ DEEPEST = 400
 _depth = ctypes.c_int64()
 _retired: list[object] = []
 _TOO_DEEP = ctypes.create_string_buffer(b"maximum recursion depth exceeded")
-_engines: list[Any] = []  # they own the machine code
+_names = itertools.count()
 
 
 def retire(value: object) -> None:
@@ -27,29 +28,66 @@ def retire(value: object) -> None:
 @cache
 def address(parameters: tuple[type, ...], returns: type | None) -> int:
     """Each parameter is `int`, `float`, `bool`, or `object` for a struct."""
+    return _machine_code(_calling_python(parameters, returns))
+
+
+@cache
+def forwarding_address(parameters: tuple[type, ...]) -> int:
+    """This one's Python function takes nothing, and gives the address to pass the call on to."""
+    from llvmlite import ir
+
+    status, word = ir.IntType(32), ir.IntType(64)
+    function, builder = _function(ir.Module(), parameters)
+    asking = ir.FunctionType(status, [word, word, word]).as_pointer()
+    answer = builder.alloca(word)
+    arguments = builder.ptrtoint(answer, word), function.args[1], function.args[-1]
+    outcome = builder.call(builder.inttoptr(word(address((), int)), asking), arguments)
+    with builder.if_then(builder.icmp_signed("!=", outcome, status(0))):
+        builder.ret(outcome)
+    builder.ret(builder.call(builder.inttoptr(builder.load(answer), function.type), function.args))
+    return _machine_code(function)
+
+
+def _machine_type(kind: type) -> Any:
+    from llvmlite import ir
+
+    return ir.DoubleType() if kind is float else ir.IntType(8 if kind is bool else 64)
+
+
+def _function(module: Any, parameters: tuple[type, ...]) -> tuple[Any, Any]:
+    """As Numba's are: status = f(&result, &error, *arguments), and then our extra one."""
+    from llvmlite import ir
+
+    shape = ir.FunctionType(ir.IntType(32), [*map(_machine_type, (int, int, *parameters, int))])
+    function = ir.Function(module, shape, f"pacman_trampoline_{next(_names)}")
+    return function, ir.IRBuilder(function.append_basic_block())
+
+
+@cache
+def _engine() -> Any:
+    """It owns the machine code."""
     from llvmlite import binding
 
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
     machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(opt=0)
-    engine = binding.create_mcjit_compiler(
-        binding.parse_assembly(str(_module(parameters, returns))), machine
-    )
-    engine.finalize_object()
-    _engines.append(engine)
-    return int(engine.get_function_address("trampoline"))
+    return binding.create_mcjit_compiler(binding.parse_assembly(""), machine)
 
 
-def _module(parameters: tuple[type, ...], returns: type | None) -> Any:
+def _machine_code(function: Any) -> int:
+    from llvmlite import binding
+
+    _engine().add_module(binding.parse_assembly(str(function.module)))
+    _engine().finalize_object()
+    return int(_engine().get_function_address(function.name))
+
+
+def _calling_python(parameters: tuple[type, ...], returns: type | None) -> Any:
     from llvmlite import ir
 
     status, word, double, void = ir.IntType(32), ir.IntType(64), ir.DoubleType(), ir.VoidType()
-    machine_type = {int: word, float: double, bool: ir.IntType(8), object: word}
-    module = ir.Module()
-    shape = ir.FunctionType(status, [word, word, *(machine_type[p] for p in parameters), word])
-    function = ir.Function(module, shape, "trampoline")
+    function, builder = _function(ir.Module(), parameters)
     result_slot, _error_slot, *arguments, callee = function.args
-    builder = ir.IRBuilder(function.append_basic_block())
 
     def at(place: Any, of_type: Any) -> Any:
         return builder.inttoptr(place, of_type.as_pointer())
@@ -90,8 +128,8 @@ def _module(parameters: tuple[type, ...], returns: type | None) -> Any:
     if returns is float:
         builder.store(python("PyFloat_AsDouble", double, result), at(result_slot, double))
     elif returns is not None:
-        number = builder.trunc(python("PyLong_AsLongLong", word, result), machine_type[returns])
-        builder.store(number, at(result_slot, machine_type[returns]))
+        number = builder.trunc(python("PyLong_AsLongLong", word, result), _machine_type(returns))
+        builder.store(number, at(result_slot, _machine_type(returns)))
     python("Py_DecRef", void, result)
     leave(0)
-    return module
+    return function

@@ -25,7 +25,7 @@ class Episode(Frozen):
     def add(self, s: AnyState, a: int, reward: float) -> None:
         """The first move of an episode starts it afresh. Past its room, the last moves are lost."""
         t = np.uint64(s.moves)
-        if t < len(self.rows):
+        if 0 <= s.moves < len(self.rows):
             self.rows[t], self.moves[t], self.rewards[t] = s.row, s.checked(a), reward
             self.length = s.moves + 1
 
@@ -33,6 +33,6 @@ class Episode(Frozen):
     def step(self, t: int) -> tuple[int, int, float]:
         """The row of the state, the move and the reward at time `t`."""
         at = np.uint64(t)
-        if at >= self.length:
+        if not 0 <= t < self.length:
             raise IndexError("the episode has no such step")
         return int(self.rows[at]), int(self.moves[at]), float(self.rewards[at])

@@ -79,8 +79,8 @@ class ExploringLearner(Learner):
     def _enter_(self, learning: bool) -> None:
         super()._enter_(learning)
         self._epsilon_.enter(self.epsilon, self.epsilon_halflife)
-        now = decayed(self.epsilon, self.epsilon_halflife, self._episodes_) if learning else 0.0
-        self.epsilon = self._epsilon_.latest = now
+        now = decayed.function(self.epsilon, self.epsilon_halflife, self._episodes_)  # type: ignore[attr-defined]
+        self.epsilon = self._epsilon_.latest = now if learning else 0.0
 
     def _leave_(self, learning: bool) -> None:
         super()._leave_(learning)

@@ -4,7 +4,7 @@ import numpy as np
 
 from pacman.core.state import AnyState
 from pacman.core.world import World
-from pacman.jit import Floats, compiled, internal
+from pacman.jit import Floats, inlined, internal
 from pacman.jit.cache import is_our_class
 from pacman.learning import tuning
 from pacman.learning.learner import ExploringLearner
@@ -25,7 +25,7 @@ class LinearAgent(ExploringLearner, tuning=tuning.linear):
     _updates_: Floats
     _may_read_alpha_: bool  # the mean is worth working out
 
-    @compiled
+    @inlined
     def q(self, s: AnyState, a: int) -> float:
         w, f = self.weights, s.features[s.checked(a)]
         total = 0.0

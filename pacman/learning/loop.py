@@ -97,8 +97,7 @@ class Loop(Struct, Generic[S]):
         s = self.states[self.current]
         if self.choice == UNDECIDED:
             self.choice = self.agent.act(s)
-        a, allows = np.uint64(self.choice), s.space.sets.allows
-        if not (a < allows.shape[1] and allows[np.uint64(s.legal), a]) and self.choice != self.stop:
+        if not s.allows(self.choice) and self.choice != self.stop:
             raise IllegalMove
         return self.choice
 
@@ -140,10 +139,12 @@ class Loop(Struct, Generic[S]):
             self._step()
             self._digest()
 
-    def compile(self) -> None:
+    def compile(self, *more: Callable[..., object]) -> None:
         """Now, and not while someone waits for the first move."""
-        for method in (Loop._run, Loop._decide, Loop._step, Loop._digest):
-            _ = method.dispatcher  # type: ignore[union-attr]
+        for method in (Loop._run, *more):
+            method.make_entry()  # type: ignore[attr-defined]
+        for struct in (self.world, self.agent, self.state):
+            struct._methods_.complete()
 
     def begin(self) -> None:
         """Start the next episode."""

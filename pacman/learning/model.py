@@ -84,7 +84,7 @@ class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.few_trials):
     def expected(self, s: Row, a: int) -> float:
         """R(s,a) + γ · Σ P(s'|s,a) · V(s'), with P from the counts; 0 if the move is untried."""
         model, row, move = self.model, np.uint64(s), np.uint64(a)
-        if row >= len(self.V) or move >= model.N.shape[1]:
+        if not (0 <= s < len(self.V) and 0 <= a < model.N.shape[1]):
             raise IndexError("there is no such state or move")
         counts, successors, total = model.count[row, move], model.successor[row, move], 0.0
         for k in range(len(counts)):
@@ -94,7 +94,7 @@ class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.few_trials):
     @inlined
     def tries(self, s: Row, a: int) -> float:
         """N(s,a)"""
-        if np.uint64(s) >= len(self.V) or np.uint64(a) >= self.model.N.shape[1]:
+        if not 0 <= s < len(self.V) or not 0 <= a < self.model.N.shape[1]:
             raise IndexError("there is no such state or move")
         return float(self.model.N[np.uint64(s), np.uint64(a)])
 
@@ -106,7 +106,7 @@ class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.few_trials):
     @virtual
     def backup(self, s: int) -> float:
         """V(s) = max Q(s,a)."""
-        if np.uint64(s) >= len(self.V):
+        if not 0 <= s < len(self.V):
             raise IndexError("there is no such state")
         best = -math.inf
         for a in self._space_.sets.moves_in(self.model.legal[np.uint64(s)]):

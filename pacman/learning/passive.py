@@ -56,7 +56,7 @@ class PassiveAgent(Learner, needs=ModelledWorld, tuning=tuning.passive):
     @inlined
     def visit(self, s: Row) -> float:
         """Count one more update of V(s), and return the step size for it."""
-        if np.uint64(s) >= len(self.N):
+        if not 0 <= s < len(self.N):
             raise IndexError("there is no such state")
         updates = self.N[np.uint64(s)]
         self.N[np.uint64(s)] = updates + 1

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType
 
-from pacman.jit.cache import PACKAGE, is_ours
+from pacman.jit.cache import is_ours
 from pacman.jit.frozen import names_in
 from pacman.jit.struct import own_values
 
@@ -25,19 +25,22 @@ def is_bundled(function: Callable[..., object]) -> bool:
 
 def own_classes(kind: type) -> list[type]:
     """It and its bases, but for our base classes: a user's, or a bundled agent's."""
-    return [
-        base for base in kind.__mro__[:-1] if not base.__module__.startswith(f"{PACKAGE.name}.")
-    ]
+    return [base for base in kind.__mro__[:-1] if not base.__module__.startswith("pacman.")]
 
 
 def own_functions(kind: type) -> dict[str, FunctionType]:
     members = {k: v for base in reversed(own_classes(kind)) for k, v in own_values(base).items()}
-    return {name: found for name, member in members.items() if (found := function_of(member))}
+    return {name: found for name, member in members.items() if (found := _written(member))}
+
+
+def _written(member: object) -> FunctionType | None:
+    found = function_of(member)
+    return found if found and not found.__module__.startswith("pacman.") else None
 
 
 def _codes(kind: type) -> Iterator[CodeType]:
     for base in own_classes(kind):
-        yield from (f.__code__ for f in map(function_of, own_values(base).values()) if f)
+        yield from (f.__code__ for f in map(_written, own_values(base).values()) if f)
 
 
 def mentions(kind: type, name: str) -> bool:

@@ -17,7 +17,8 @@ from pacman.learning.passive import give_policy
 from pacman.learning.reading import is_bundled, mentions, own_functions
 from pacman.learning.settings import setting
 from pacman.learning.values import GreedyAgent
-from pacman.planning.solvers import TOLERANCE, Planner, Solution, largest_change, planner_of
+from pacman.planning.bellman import largest_change
+from pacman.planning.solvers import TOLERANCE, Planner, Solution, planner_of
 
 PATIENCE = 10_000  # sweeps, or more if γ is so close to 1 that they are needed
 
@@ -35,6 +36,7 @@ class Solver(GreedyAgent):
 
     mdp: MDP
     V: Floats
+    previous: Floats  # V as it was when this sweep began
     pi: Indices
     given: Policy  # by the setting `policy`, if it has one
     sweeps: int
@@ -80,9 +82,9 @@ class Solver(GreedyAgent):
             self._restart_()
 
     def _restart_(self) -> None:
-        put(self, V=np.zeros(self.mdp.size), pi=self.given.likeliest, _played_=self.given, sweeps=0)
+        put(self, V=np.zeros(self.mdp.size), previous=np.zeros(self.mdp.size))
+        put(self, pi=self.given.likeliest, _played_=self.given, sweeps=0)
         self._changes_: list[float] = []  # the largest in each sweep
-        self._before_: Floats | None = None  # the values before the last sweep
         self._is_solved_ = False
 
     @property
@@ -99,18 +101,19 @@ def _as_policy(mdp: MDP, policy: Policy | Indices) -> Policy:
 
 def step(solver: Solver) -> bool:
     """One sweep. Returns whether there is any point in another."""
-    before, moves = solver.V.copy(), solver.pi.copy()
+    np.copyto(before := solver.previous, solver.V)
+    moves = solver.pi.copy() if mentions(type(solver), "pi") else None
     if isinstance(returned := solver.sweep(), dict | list | np.ndarray):
         try:
             solver.V = returned  # type: ignore[assignment]
         except (TypeError, ValueError):
             problem = f"sweep must return nothing, or a value for each of the {len(before)} states"
             raise PluginError.at(type(solver).sweep, problem) from None
-    solver.sweeps, solver._before_ = solver.sweeps + 1, before
+    solver.sweeps += 1
     solver._changes_.append(change := largest_change(before, solver.V))
     if np.isnan(change):
         raise PluginError.at(type(solver).sweep, f"after sweep {solver.sweeps}, a value is NaN")
-    return bool(change) or not np.array_equal(moves, solver.pi)
+    return bool(change) or (moves is not None and not np.array_equal(moves, solver.pi))
 
 
 def choose_moves(solver: Solver) -> None:
@@ -169,4 +172,4 @@ def _sweep_to_the_end(solver: Solver) -> None:
                 "each. Use --iterations to see the first few"
             )
             raise PluginError.at(type(solver).sweep, problem)
-    solver._is_solved_, solver._before_ = True, None
+    solver._is_solved_ = True

@@ -6,10 +6,10 @@ from typing import cast
 import numpy as np
 
 from pacman import limits
-from pacman.core.state import AnyState
+from pacman.core.state import NO_SUCH_MOVE, AnyState
 from pacman.core.world import World
 from pacman.errors import InputError
-from pacman.jit import FloatTable, Row, compiled, inlined, internal, primitives, put
+from pacman.jit import FloatTable, Row, inlined, internal, primitives, put
 from pacman.jit.layout import layout_of
 from pacman.learning import tuning
 from pacman.learning.agent import Explanation
@@ -42,11 +42,13 @@ class TableAgent(ExploringLearner, tuning=tuning.table):
     N: FloatTable
     _is_counting_: bool  # the rule keeps N itself
 
-    @compiled
+    @inlined
     def q(self, s: AnyState, a: int) -> float:
-        return float(self.Q[s, np.uint64(s.checked(a))])
+        if not 0 <= a < self.Q.shape[1]:
+            raise IndexError(NO_SUCH_MOVE)
+        return float(self.Q[s, np.uint64(a)])
 
-    @compiled
+    @inlined
     def explore(self, s: AnyState) -> int:
         """ε-greedy, and with `ne` greedy for the exploration function f(Q, N).
 
@@ -66,7 +68,7 @@ class TableAgent(ExploringLearner, tuning=tuning.table):
     def visit(self, s: Row, a: int) -> float:
         """Count one more update of Q(s, a), and return the step size for it."""
         at = np.uint64(s), np.uint64(a)
-        if at[0] >= len(self.N) or at[1] >= self.N.shape[1]:
+        if not (0 <= s < len(self.N) and 0 <= a < self.N.shape[1]):
             raise IndexError("there is no such state or move")
         updates = self.N[at]
         self.N[at] = updates + 1

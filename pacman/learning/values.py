@@ -16,20 +16,17 @@ DIVERGED = 1e12
 
 @unchecked
 def argmax(values: Floats, random: Random) -> int:
-    """The place of the highest value. Ties break uniformly."""
-    best, ties, numbers = -math.inf, 0, 0
-    for i in range(len(values)):
-        best = max(best, values[i])
-    for i in range(len(values)):
-        ties += values[i] == best
-        numbers += values[i] == values[i]
-    if numbers < len(values):
+    """The place of the highest value. Ties break uniformly. It uses the array up."""
+    best, ties, is_nan = -math.inf, 0, False
+    for i in range(len(values)):  # the front of the array collects the places of the best so far
+        value = values[i]
+        ties = 0 if value > best else ties
+        values[np.uint64(ties)] = i
+        ties += value >= best
+        best, is_nan = max(best, value), is_nan | (value != value)
+    if is_nan:
         raise DivergenceError("a Q value is NaN, so nothing was saved. Is α too large?")
-    chosen, place = random.below(ties), 0
-    for i in range(len(values)):  # counts the places before the chosen tie
-        chosen -= values[i] == best
-        place += chosen >= 0
-    return place
+    return int(values[np.uint64(random.below(ties))])
 
 
 class GreedyAgent(Agent):

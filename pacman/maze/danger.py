@@ -69,7 +69,7 @@ class Workspace(Frozen):
         self.threat = np.zeros(len(maze.items), np.int16)
         self.deadline = np.zeros(len(maze.items), np.int16)
         self.queue = np.zeros(5 * AMPLE_ROOM, np.uint16)  # the last wave adds up to four for each
-        self.survey = Functions([_compile_survey], survey)
+        self.survey = Functions([survey], survey)
 
 
 class SurveyedBoard(Board):
@@ -84,16 +84,9 @@ class SurveyedBoard(Board):
         """For a legal move. All are worked out together, when the first is asked for."""
         if not (0 <= move < 4 and self.legal >> move & 1):
             raise IndexError("only a legal move has a prospect")
-        while self.surveyed_at != self.moves:
+        if self.surveyed_at != self.moves:
             primitives.call(self.workspace.survey, 0, self, move)
         return self.prospects[move]
-
-
-def _compile_survey(board: SurveyedBoard, _: int) -> float:
-    """Stands in until the first call, since a game without features never needs a survey."""
-    board.workspace.survey.functions = [survey]
-    board.workspace.survey.relink()
-    return 0.0
 
 
 @compiled

@@ -141,6 +141,12 @@ class State(SurveyedBoard):
         self.describing = False
 
     @compiled
+    def find_row(self) -> None:
+        self.encode()
+        space = self.space
+        self.number = UNKNOWN if self.terminal else space.index.row_of(self.code, space.training)
+
+    @compiled
     def encode(self) -> None:
         """Half a word for Pacman and for each ghost, then a bit for each dot and capsule."""
         code, ghosts, items = self.code, self.ghosts, self.items

@@ -1,16 +1,16 @@
-"""One-step look-ahead from given values. A plan holds one move for each state."""
+"""One-step look-ahead from given values."""
 
 import numpy as np
 
 from pacman.core.mdp import MDP
-from pacman.jit import Floats, FloatTable, Indices, compiled
+from pacman.jit import Floats, FloatTable, compiled, primitives
 
-TIE = 1e-11  # relative; Q values this close count as equal, so rounding can't flip a policy
 HOPELESS = -1e200  # stands for -inf in sums, since 0 × -inf is NaN
 
 
 @compiled
 def _fill_q(mdp: MDP, V: Floats, Q: FloatTable) -> None:
+    V = primitives.borrow(V)
     for s in mdp.states:
         if not mdp.ends[mdp.pattern[s]]:
             for a in mdp.actions(s):
@@ -26,16 +26,9 @@ def q_table(mdp: MDP, V: Floats) -> FloatTable:
 
 
 @compiled
-def improve(mdp: MDP, V: Floats, plan: Indices) -> int:
-    """π(s) ← argmax Q(s,a), keeping the old move on a tie. Returns the number of changes."""
-    changes = 0
-    for s in mdp.states:
-        old = plan[s]
-        best = mdp.q(V, s, old)
-        for a in mdp.actions(s):
-            if a != old:
-                q = mdp.q(V, s, a)
-                if q > best + TIE * (1 + abs(q)):
-                    best, plan[s] = q, a
-        changes += plan[s] != old
-    return changes
+def largest_change(before: Floats, after: Floats) -> float:
+    """NaN if a value has become NaN. One that stays infinite hasn't changed."""
+    change, is_nan = 0.0, False
+    for s in range(min(len(before), len(after))):
+        change, is_nan = max(change, abs(after[s] - before[s])), is_nan | (after[s] != after[s])
+    return np.nan if is_nan else change

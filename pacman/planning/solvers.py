@@ -15,8 +15,8 @@ from pacman.core.policy import Policy
 from pacman.core.world import World
 from pacman.errors import UnboundedError
 from pacman.jit import Bools, Floats, FloatTable, Indices
-from pacman.planning import bellman, graph
-from pacman.planning.bellman import HOPELESS
+from pacman.planning import graph
+from pacman.planning.bellman import HOPELESS, largest_change
 
 TOLERANCE = 2e-7
 ENDLESS = 1e11  # expected moves; beyond this, floating point can't tell a policy from a trap
@@ -68,7 +68,7 @@ class Planner:
         # The rounding in two evaluations could swap equally good policies for ever.
         while (fingerprint := hash(plan.tobytes())) not in seen:
             before, V = V, self.evaluate(Policy(plan, self._certain), V)
-            if seen and (np.isinf(V) & np.isfinite(before)).any() and self._gains_for_ever:
+            if self._gains_for_ever and seen and (np.isinf(V) & np.isfinite(before)).any():
                 raise UnboundedError(
                     "with gamma 1 the values are unbounded, since some route pays without end. "
                     "Lower gamma below 1"
@@ -76,7 +76,7 @@ class Planner:
             seen.add(fingerprint)
             changes.append(largest_change(before, V))
             if not self.escape(V, plan):
-                bellman.improve(self.mdp, np.maximum(V, HOPELESS), plan)
+                self.mdp._improve(np.maximum(V, HOPELESS), plan)
         return Solution(V, plan, changes)
 
     def evaluate(self, policy: Policy, guess: Floats | None = None) -> Floats:
@@ -85,7 +85,7 @@ class Planner:
 
     def evaluation(self, policy: Policy, guess: Floats | None = None) -> Solution:
         mdp, choice, changes = self.mdp, policy.choice, list[float]()
-        V = np.zeros(mdp.size) if guess is None else np.nan_to_num(guess, neginf=0.0)
+        V = np.zeros(mdp.size) if guess is None else np.where(np.isfinite(guess), guess, 0.0)
         idle = endless = np.zeros(mdp.size, bool)
         if mdp.gamma == 1 and (stuck := ~self._reaching(mdp.ending, policy)).any():
             paying = stuck.copy()
@@ -98,7 +98,8 @@ class Planner:
             _solve_linear_system(mdp, choice, policy.chances, V)
         if mdp.gamma == 1 and (cost := mdp.least_cost) > 0:
             endless = endless | ~((-cost * ENDLESS < V) & (mdp.most_to_gain + TOLERANCE >= V))
-        V[endless] = -np.inf
+        if mdp.gamma == 1:
+            V[endless] = -np.inf
         return Solution(V, policy.likeliest, changes)
 
     # Policies
@@ -127,7 +128,7 @@ class Planner:
     def greedy(self, V: Floats) -> Indices:
         """The best move for `V`. On a tie, the one towards an end."""
         plan = self.way_out.copy()
-        bellman.improve(self.mdp, np.maximum(V, HOPELESS), plan)
+        self.mdp._improve(np.maximum(V, HOPELESS), plan)
         return plan
 
     def escape(self, V: Floats, plan: Indices) -> bool:
@@ -213,7 +214,7 @@ class Planner:
         mdp = self.mdp
         moves = 1 / (1 - mdp.gamma) if mdp.gamma < 1 else math.inf
         if mdp.least_cost > 0:
-            lowest = V.min(where=V > HOPELESS, initial=0.0)
+            lowest = min(V.min() if mdp.always_ends else V[V > HOPELESS].min(), 0.0)
             moves = min(moves, 2 + (mdp.most_to_gain - lowest) / mdp.least_cost)
         return change * moves if moves < math.inf else math.inf
 
@@ -236,11 +237,6 @@ def planner_of(world: World, gamma: float) -> Planner:
     if world not in _planners or _planners[world].mdp is not mdp:
         _planners[world] = Planner(mdp)
     return _planners[world]
-
-
-def largest_change(before: Floats, after: Floats) -> float:
-    differs = before != after  # which spares -inf − -inf
-    return float(np.abs(after[differs] - before[differs]).max(initial=0.0))
 
 
 def transition_matrix(mdp: MDP, states: Indices, weights: FloatTable) -> tuple[Any, Floats]:

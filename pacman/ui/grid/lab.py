@@ -13,6 +13,7 @@ from pacman.jit import Floats
 from pacman.learning import settings, solver
 from pacman.learning.curve import next_checkpoint
 from pacman.learning.loader import AgentChoice, find_agent
+from pacman.learning.loop import Loop
 from pacman.learning.measures import Estimates
 from pacman.learning.request import Request
 from pacman.learning.run import Run
@@ -29,11 +30,14 @@ class Lab:
         self.solver = run.agent if isinstance(run.agent, Solver) else None
         self.loop = run.loop(learning=run.learns)
         self.loop.begin()
-        self.loop.compile()  # so that the first step is prompt
+        self.loop.compile(
+            Loop._decide, Loop._step, Loop._digest
+        )  # so that the first step is prompt
         self.last_move: Move | None = None
         self.note: Note | None = None
-        # The values before the last sweep; with `--iterations`, that sweep was made elsewhere.
-        self.before_sweep: Floats | None = self.solver._before_ if self.solver else None
+        self.before_sweep: Floats | None = None
+        if self.solver and self.solver.sweeps and not self.solver._is_solved_:
+            self.before_sweep = self.solver.previous
         self.version = 0  # changes whenever there is something new to draw
         self.estimates = self._estimate()
         # Set once, so that a colour keeps its meaning while the values change.
@@ -105,7 +109,7 @@ class Lab:
         solver.choose_moves(self.solver)
         self._changed()
         self.history.add(self.solver.sweeps, measure(self.run))
-        self.before_sweep = self.solver._before_
+        self.before_sweep = self.solver.previous
         return is_moving and not 0 < self.solver._changes_[-1] < 1e-7
 
     def adjust(self, name: str, value: float) -> None:

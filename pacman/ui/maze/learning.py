@@ -30,7 +30,7 @@ class LearningScene(WatchScene):
         self.snapshots: dict[int, learned.Snapshot] = {}
         self._take_snapshot()
         super().__init__(self._twin(learner.episodes))
-        self.loop.advance(0)  # so that the loop is compiled before the window has to wait for it
+        learner.loop(learning=True).compile()
         self._batches: Iterator[object] | None = learner.training_batches(episodes)
         self._panel = Layer()
         self.screen.explaining = False

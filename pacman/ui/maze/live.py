@@ -16,6 +16,7 @@ class LiveScene(TimedScene):
     def __init__(self, run: MazeRun, game: int = 0) -> None:
         super().__init__(run.world.new_state())
         self.run, self.loop = run, run.loop()
+        self.loop.compile()
         self.steering = Steering()
         self.by_hand = False
         self.start(game)
