@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from textwrap import dedent
+from textwrap import dedent, indent
 
 from hypothesis import strategies as st
 
@@ -16,6 +16,7 @@ from pacman.storage import learned as storage
 from pacman.worlds import WORLDS
 
 ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests/cases"
 N, S, E, W = range(4)
 
 
@@ -77,3 +78,19 @@ def learned(run):
     """All that a save would keep, in a form that can be compared."""
     snapshot = storage.take(run)
     return snapshot.document, {name: array.tobytes() for name, array in snapshot.arrays.items()}
+
+
+def case(name):
+    return str(CASES / name)
+
+
+def totals(results):
+    return results.games, results.wins, results.moves, results.total_score
+
+
+def agent_file(body, base="TableAgent", before="", name="my.py"):
+    """A file with one class, whose body starts at line 5 if nothing comes before."""
+    head = "import collections, dataclasses, random\nimport numpy as np\nfrom pacman import *\n"
+    return write(
+        name, f"{head}{dedent(before)}class Mine({base}):\n{indent(dedent(body).strip(), '    ')}\n"
+    )

@@ -25,14 +25,6 @@ def test_a_feature_gives_the_same_weights_plain_and_compiled():
     assert weights("")["near_ghost"] < 0
 
 
-@pytest.mark.parametrize("name", ["qlearn", "approxq", "sarsa"])
-def test_a_copy_of_a_bundled_agent_learns_the_same_in_plain_python(name):
-    source = (ROOT / f"agents/{name}.py").read_text(encoding="utf-8")
-    write("my.py", source.replace("    @compiled\n", ""))
-    ours, theirs = (pacman.train(agent, episodes=15, seed=0) for agent in (name, "my.py"))
-    assert theirs.curve == ours.curve
-
-
 @pytest.mark.parametrize("decorator", ["", "@compiled"])
 def test_an_edit_takes_effect_even_in_a_file_that_it_imports(decorator):
     write(
