@@ -13,8 +13,8 @@ from .errors import InputError as InputError
 from .errors import Notice as Notice
 from .experiments.plots import plot as plot
 from .experiments.sweep import compare as compare
-from .gridworld.grid import load_grid as load_grid
-from .gridworld.grid import parse_grid as parse_grid
+from .gridworld.reading import load_grid as load_grid
+from .gridworld.reading import parse_grid as parse_grid
 from .gridworld.world import GridState as GridState
 from .gridworld.world import GridWorld as GridWorld
 from .jit import compiled as compiled

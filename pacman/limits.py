@@ -1,7 +1,8 @@
 """The largest inputs that are accepted, and the check that numbers go through."""
 
+import re
 from numbers import Real
-from typing import Any
+from typing import TypeGuard
 
 from pacman.errors import InputError
 
@@ -10,6 +11,7 @@ GHOSTS = 32
 LIVES = 99
 LEVELS = 255
 GRID_SIDE = 2_000
+GRID_LEGEND = 1_000
 ONE_HOT_FEATURES = 10_000
 TABLE_STATES = 10_000_000
 TABLE_BYTES = 1_000_000_000
@@ -27,23 +29,34 @@ SAVE_HEADER_BYTES = 100_000_000
 SAVE_FILE_BYTES = 2_000_000_000
 
 
-def _within(value: Any, low: float, high: float) -> bool:
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    return is_number and bool(low <= value <= high)
+_DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
+_NUMBER = re.compile(rf"([+-]?{_DECIMAL}(?:[eE][+-]?[0-9]+)?)(?:/({_DECIMAL}))?")
 
 
-def number(name: str, value: Any, low: float, high: float) -> float:
+def read_number(text: str) -> float:
+    """A decimal or a fraction; else a ValueError."""
+    match = _NUMBER.fullmatch(text.strip().replace("−", "-"))
+    if not match or not float(match[2] or 1):
+        raise ValueError(f"{text!r:.40} is not a number")
+    return float(match[1]) / float(match[2] or 1)
+
+
+def _within(value: object, low: float, high: float) -> TypeGuard[float]:
+    return isinstance(value, Real) and not isinstance(value, bool) and bool(low <= value <= high)  # type: ignore[operator]
+
+
+def number(name: str, value: object, low: float, high: float) -> float:
     """`value` as a float, or an error that names the setting and its range."""
     if not _within(value, low, high):
         raise InputError(f"{name} must be a number from {low:,g} to {high:,g}, not {value!r:.40}")
     return float(value)
 
 
-def reward(name: str, value: Any) -> float:
+def reward(name: str, value: object) -> float:
     return number(name, value, -REWARD, REWARD)
 
 
-def whole(name: str, value: Any, low: float, high: float) -> int:
+def whole(name: str, value: object, low: float, high: float) -> int:
     """`value` as an int, or an error that names the setting and its range."""
     if not _within(value, low, high) or value != int(value):
         raise InputError(

@@ -7,8 +7,8 @@ import click
 from pacman.api import make_run
 from pacman.core import files
 from pacman.core.plugins import summary
-from pacman.gridworld.grid import load_grid
 from pacman.gridworld.options import FEATURE_SETS
+from pacman.gridworld.reading import load_grid
 from pacman.learning.loader import agent_name, bundled_agents, find_agent
 from pacman.learning.request import applies
 from pacman.learning.settings import settings_of
@@ -49,14 +49,8 @@ def _everything() -> Sections:
         "Grid-world features": FEATURE_SETS,
         "Ghosts": {name: summary(policy) for name, policy in GHOSTS.items()},
         "Mazes": {name: load_layout(name).description for name in files.bundled("layouts", ".lay")},
-        "Grids": {name: _describe_grid(name) for name in files.bundled("layouts", ".grid")},
+        "Grids": {name: load_grid(name).description for name in files.bundled("layouts", ".grid")},
     }
-
-
-def _describe_grid(name: str) -> str:
-    grid = load_grid(name)
-    exits = sorted({float(reward) for reward in grid.cells.flat if abs(reward) < float("inf")})
-    return f"{grid.width}x{grid.height}, exits {' '.join(f'{reward:+g}' for reward in exits)}"
 
 
 def _settings(agent: str) -> Sections:

@@ -1,11 +1,13 @@
 """The options that several commands share."""
 
+import keyword
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import click
 
+from pacman import limits
 from pacman.errors import InputError
 
 Decorator = Callable[[Any], Any]
@@ -24,7 +26,9 @@ def together(*decorators: Decorator) -> Decorator:
 def _maker(many: bool) -> Callable[..., Decorator]:
     """In a sweep, each option takes a list, by commas or by being repeated."""
 
-    def option(*names: str, kind: type = str, commas: bool = True, **details: Any) -> Decorator:
+    def option(
+        *names: str, kind: Callable[[str], object] = str, commas: bool = True, **details: Any
+    ) -> Decorator:
         def split(context: click.Context, parameter: click.Parameter, given: tuple[str]) -> object:
             parts = [part for text in given for part in (text.split(",") if commas else [text])]
             convert = click.types.convert_type(kind)
@@ -68,9 +72,23 @@ def maze(many: bool = False) -> Decorator:
 def grid(many: bool = False) -> Decorator:
     option = _maker(many)
     return together(
-        option("--noise", kind=float, metavar="P", help="The chance of a slip.  [default: 0.2]"),
         option(
-            "--living-reward", kind=float, metavar="R", help="Paid for each move.  [default: -0.04]"
+            "--noise",
+            kind=limits.read_number,
+            metavar="P",
+            help="The chance of a slip.  [default: 0.2]",
+        ),
+        option(
+            "--living-reward",
+            kind=limits.read_number,
+            metavar="R",
+            help="Paid for each move.  [default: -0.04]",
+        ),
+        option(
+            "--bump-reward",
+            kind=limits.read_number,
+            metavar="R",
+            help="Paid instead for a blocked move.",
         ),
         option("--reward-on", metavar="exit|entry", help="When an exit pays.  [default: exit]"),
         option("--iterations", kind=int, metavar="K", help="Stop a solver after K sweeps."),
@@ -88,15 +106,33 @@ def learning(many: bool = False) -> Decorator:
     return together(
         click.option("--train", "episodes", type=int, metavar="N", help="Training episodes."),
         click.option("--games", type=int, metavar="N", help="Evaluation games, after training."),
-        option("--alpha", kind=float, metavar="α", help="The step size."),
-        option("--gamma", kind=float, metavar="γ", help="The discount."),
+        option("--alpha", kind=limits.read_number, metavar="α", help="The step size."),
+        option("--gamma", kind=limits.read_number, metavar="γ", help="The discount."),
         option(
-            "--epsilon", kind=float, metavar="ε", help="The chance of a random move in training."
+            "--epsilon",
+            kind=limits.read_number,
+            metavar="ε",
+            help="The chance of a random move in training.",
         ),
-        option("--alpha-halflife", kind=float, metavar="N", help="α is halved after N updates."),
-        option("--epsilon-halflife", kind=float, metavar="N", help="ε is halved after N episodes."),
+        option(
+            "--alpha-halflife",
+            kind=limits.read_number,
+            metavar="N",
+            help="α is halved after N updates.",
+        ),
+        option(
+            "--epsilon-halflife",
+            kind=limits.read_number,
+            metavar="N",
+            help="ε is halved after N episodes.",
+        ),
         option("--ne", kind=int, metavar="N", help="Explore by optimism: try each move N times."),
-        option("--r-plus", kind=float, metavar="R", help="What an untried move looks worth."),
+        option(
+            "--r-plus",
+            kind=limits.read_number,
+            metavar="R",
+            help="What an untried move looks worth.",
+        ),
         click.option(
             "--set",
             "extra",
@@ -135,6 +171,7 @@ def with_extra(options: Given, many: bool = False) -> Given:
     for assignment in options.get("extra", ()):
         name, equals, text = assignment.partition("=")
         name = name.strip().replace("-", "_")
+        name += "_" * keyword.iskeyword(name)  # lambda
         if not equals or not name:
             raise InputError(f"--set takes NAME=VALUE, not {assignment!r}")
         if name in given or name in ("world", "agent", "seed", "seeds", "episodes", "games"):
@@ -146,7 +183,7 @@ def with_extra(options: Given, many: bool = False) -> Given:
 
 
 def _value(text: str) -> int | float | str:
-    for kind in (int, float):
+    for kind in (int, limits.read_number):
         with suppress(ValueError):
             return kind(text)
     return text

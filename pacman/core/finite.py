@@ -178,11 +178,6 @@ class ModelledWorld(FiniteWorld[F]):
         self.restart(s, self.draw_start())
 
     @unchecked
-    def check_move(self, s: FiniteState, a: int) -> None:
-        if s.terminal or not s.allows(a):
-            raise ValueError("that move isn't open in this state")
-
-    @unchecked
     def arrive(self, s: FiniteState, a: int, reward: float, to: int, s_next: FiniteState) -> float:
         """An exit pays at once, discounted as the move after would be, and so is worth 0 itself."""
         mdp, training = self.mdp, self.space.training
@@ -198,7 +193,8 @@ class ModelledWorld(FiniteWorld[F]):
 
     @compiled
     def step(self, s: F, a: int, s_next: F) -> float:
-        self.check_move(s, a)
+        if s.terminal or not s.allows(a):
+            raise ValueError("that move isn't open in this state")
         mdp, outcome = self.mdp, self.mdp.draw(s.number, a, self.random.uniform())
         _, to, reward = mdp._item_(mdp.first_way[np.uint64(s.number)], outcome)
         return self.arrive(s, a, reward, to, s_next)

@@ -168,6 +168,11 @@ class World(Frozen, Generic[S]):
         return [self.move_names, self.move_letters, self.move_arrows]
 
     @property
+    def initial_value(self) -> float:
+        """Where a passive learner's values start."""
+        return 0.0
+
+    @property
     def state_rewards(self) -> float:
         """What a state is worth before anything is known of what follows it."""
         return 0.0

@@ -13,7 +13,7 @@ from pacman.core.world import World
 from pacman.envs.games import Games
 from pacman.envs.observers import Compact, Rows
 from pacman.envs.rendering import METADATA, Frame, Info, Renderer
-from pacman.gridworld.mdp import BLOCKED
+from pacman.gridworld.ways import BLOCKED
 from pacman.gridworld.world import GridWorld
 from pacman.maze.world import MazeWorld
 
@@ -99,6 +99,8 @@ class GridWorldEnv(SingleEnv):
         late = (mdp.gamma * mdp.payoff[mdp.pattern]).tolist()  # an exit pays on arrival
 
         def outcomes(cell: int, s: int, a: int) -> list[Transition]:
+            if s >= mdp.exits and a not in mdp.actions(s):
+                return [(1.0, cell, mdp.living_reward, False)]
             if s == BLOCKED or s < mdp.exits:
                 return [(1.0, cell, 0.0, True)]
             return [

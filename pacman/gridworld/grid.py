@@ -1,37 +1,79 @@
-"""Grid files. Cells are named (column, row) from (1,1) at the bottom left."""
+"""A grid, and how it is written. Cells are named (column, row) from (1,1) at the bottom left."""
 
 from __future__ import annotations
 
+import itertools
 import math
-import re
-from dataclasses import dataclass, replace
+import string
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pacman import limits
-from pacman.core import files
+from pacman.core.moves import LETTERS
 from pacman.errors import InputError
 from pacman.jit import FloatTable
 
 Cell = tuple[int, int]
 EMPTY, WALL = math.nan, math.inf  # any finite number is an exit
-_START = -math.inf
-_SYMBOLS = {".": EMPTY, "#": WALL, "S": _START, "s": _START}
-_PLAIN = str.maketrans('−–—‒;"', "----  ")
-_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
-# A comma separates cells, as a spreadsheet writes them, unless it might be a decimal comma.
-_COMMA = re.compile(r"(?<![0-9]),|,(?![0-9])")
+ALL_MOVES = LETTERS[:4]
+
+
+@dataclass(frozen=True)
+class Special:
+    """A cell that is no exit, and pays its own reward or sends the agent elsewhere."""
+
+    reward: float | None = None  # by default the living reward
+    to: Cell | None = None  # where it sends the agent
+    on_leaving: bool = False  # it acts on every move from the cell, not on one that ends there
+
+    def __str__(self) -> str:
+        parts = [] if self.reward is None else [f"reward {number_text(self.reward)}"]
+        parts += [f"to ({self.to[0]},{self.to[1]})"] if self.to else []
+        return ", ".join(parts + ["on leaving"] * self.on_leaving)
+
+    def pays(self, living_reward: float) -> float:
+        return living_reward if self.reward is None else self.reward
+
+    @property
+    def is_passed_through(self) -> bool:
+        """The agent never stands in it."""
+        return self.to is not None and not self.on_leaving
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
     cells: FloatTable  # rows from the top
-    start: Cell
+    starts: tuple[Cell, ...]
+    specials: Mapping[Cell, Special] = field(default_factory=dict)
+    wind: tuple[int, ...] = ()  # how far each column pushes the agent north
+    moves: str = ALL_MOVES
+    settings: Mapping[str, float | str] = field(default_factory=dict)  # which options override
     name: str = "grid"
 
+    def __post_init__(self) -> None:
+        for start in self.starts:
+            is_special = start in self.specials and self.specials[start].is_passed_through
+            if is_special or not math.isnan(self.cells[self.index(start)]):
+                raise InputError("a start must stay an empty cell: move it first")
+        for column, row in {special.to for special in self.specials.values() if special.to}:
+            is_inside = 1 <= column <= self.width and 1 <= row <= self.height
+            there = self.specials.get((column, row))
+            if (
+                not is_inside
+                or self.cells[self.index((column, row))] == WALL
+                or (there and there.is_passed_through)
+            ):
+                raise InputError(
+                    f"a cell sends the agent to ({column},{row}), where it can't stand"
+                )
+
     def __eq__(self, other: object) -> bool:
-        same_start = isinstance(other, Grid) and self.start == other.start
-        return self is other or (same_start and np.array_equal(self.cells, other.cells, True))  # type: ignore[attr-defined]
+        """The same board, whatever its name and settings."""
+        if self is other or not isinstance(other, Grid):
+            return self is other
+        parts = ((g.starts, dict(g.specials), g.wind, g.moves) for g in (self, other))
+        return next(parts) == next(parts) and np.array_equal(self.cells, other.cells, True)
 
     @property
     def width(self) -> int:
@@ -41,97 +83,78 @@ class Grid:
     def height(self) -> int:
         return int(self.cells.shape[0])
 
+    @property
+    def start(self) -> Cell:
+        return self.starts[0]
+
+    @property
+    def description(self) -> str:
+        exits = " ".join(
+            f"{reward:+g}" for reward in np.unique(self.cells[np.isfinite(self.cells)])
+        )
+        extras = ["wind"] * bool(self.wind) + ["special cells"] * bool(self.specials)
+        return ", ".join(
+            [f"{self.width}x{self.height}", f"exits {exits}" if exits else "no exit", *extras]
+        )
+
     def index(self, cell: Cell) -> tuple[int, int]:
         """Where the cell is in an array whose rows start at the top."""
         return self.height - cell[1], cell[0] - 1
 
-    def edited(self, cell: Cell, content: float) -> Grid:
-        """A copy with EMPTY, WALL or an exit's reward in that cell."""
-        if cell == self.start:
-            raise InputError("the start must stay an empty cell: move it first")
-        cells = self.cells.copy()
-        cells[self.index(cell)] = content
-        return replace(self, cells=cells)
+    def edited(self, cell: Cell, content: float | Special) -> Grid:
+        """A copy with EMPTY, WALL, an exit's reward or a special in that cell."""
+        cells, specials = self.cells.copy(), {c: s for c, s in self.specials.items() if c != cell}
+        if cell in self.starts and not (isinstance(content, float) and math.isnan(content)):
+            raise InputError("a start must stay an empty cell: move it first")
+        cells[self.index(cell)] = EMPTY if isinstance(content, Special) else content
+        specials |= {cell: content} if isinstance(content, Special) else {}
+        return replace(self, cells=cells, specials=specials)
 
-    def started_at(self, cell: Cell) -> Grid:
-        return self if cell == self.start else replace(self.edited(cell, EMPTY), start=cell)
+    def started_at(self, *starts: Cell) -> Grid:
+        grid = self
+        for cell in set(starts) - set(self.starts):
+            grid = grid.edited(cell, EMPTY)
+        return replace(grid, starts=tuple(sorted(starts, key=self.index)))
+
+    def with_wind(self, column: int, strength: int) -> Grid:
+        wind = list(self.wind or [0] * self.width)
+        wind[column - 1] = max(-self.height, min(strength, self.height))
+        return replace(self, wind=tuple(wind) if any(wind) else ())
 
     def __str__(self) -> str:
-        return self.text()
+        """As in its file."""
+        lines = {name.replace("_", " "): value for name, value in self.settings.items()}
+        lines |= {"moves": self.moves} if self.moves != ALL_MOVES else {}
+        lines |= {"wind": " ".join(map(str, self.wind))} if self.wind else {}
+        lines |= {name: str(special) for special, name in self._legend().items()}
+        head = "".join(
+            f"{k}: {v if isinstance(v, str) else number_text(v)}\n" for k, v in lines.items()
+        )
+        return head + "\n" * bool(head) + self.picture()
 
-    def text(self, agent: Cell | None = None) -> str:
-        """As in its file, with `@` where the agent is."""
+    def picture(self, agent: Cell | None = None) -> str:
+        """Its rows, with `@` where the agent is."""
         symbols = np.where(self.cells == WALL, "#", ".").astype(object)
-        exits = np.isfinite(self.cells)
+        exits, legend = np.isfinite(self.cells), self._legend()
         symbols[exits] = [f"{reward:+}".removesuffix(".0") for reward in self.cells[exits].tolist()]
-        symbols[self.index(self.start)] = "S"
-        if agent:
-            symbols[self.index(agent)] = "@"
+        marks = {cell: legend[special] for cell, special in self.specials.items()}
+        for cell, mark in (marks | dict.fromkeys(self.starts, "S") | {agent: "@"}).items():
+            if cell:
+                symbols[self.index(cell)] = mark
         width = max(map(len, set(symbols.flat)))
         return "".join(
             " ".join(symbol.rjust(width) for symbol in row) + "\n" for row in symbols.tolist()
         )
 
-
-def load_grid(name: files.PathLike | Grid) -> Grid:
-    """A bundled grid by its name, or a grid file."""
-    if isinstance(name, Grid):
-        return name
-    path = files.locate("grid", name, "layouts", ".grid")
-    text = files.read_text(path, limits.GRID_FILE_BYTES)
-    return replace(parse_grid(text, str(path)), name=path.stem)
+    def _legend(self) -> dict[Special, str]:
+        in_order = (self.specials[cell] for cell in sorted(self.specials, key=self.index))
+        return dict(zip(dict.fromkeys(in_order), _names(), strict=False))
 
 
-def separate_cells(text: str) -> str:
-    """The text with spaces for all separators and `-` for all dashes. Columns stay in place."""
-    plain = text.translate(_PLAIN)
-    return _COMMA.sub(" ", plain) if "," in plain else plain
+def _names() -> Iterator[str]:
+    yield from (letter for letter in string.ascii_uppercase if letter not in "SFGH")
+    yield from (f"A{number}" for number in itertools.count(1))
 
 
-def parse_grid(text: str, source: str = "grid") -> Grid:
-    lines = files.numbered_rows(separate_cells(text))
-    if not lines:
-        raise InputError(f"{source}: the grid is empty")
-
-    def refuse(row: int, position: int, cause: str) -> InputError:
-        number, line = lines[row]
-        starts = (
-            token.start() for i, token in enumerate(re.finditer(r"\S+", line)) if i == position
-        )
-        return InputError(f"{source}, line {number}, column {next(starts, len(line)) + 1}: {cause}")
-
-    rows: list[list[float]] = []
-    for row, (_, line) in enumerate(lines):
-        tokens = line.split(maxsplit=limits.GRID_SIDE)
-        if max(len(tokens), len(lines)) > limits.GRID_SIDE:
-            side = f"{limits.GRID_SIDE:,}"
-            raise refuse(row, 0, f"the grid is over the limit of {side} by {side} cells")
-        contents = dict(_SYMBOLS)
-        for token in dict.fromkeys(tokens):
-            if token in contents:
-                continue
-            if not _NUMBER.fullmatch(token):
-                raise refuse(row, tokens.index(token), _unknown_cell(token))
-            contents[token] = float(token)
-            if abs(contents[token]) > limits.REWARD:
-                cause = f"an exit's reward must be within ±{limits.REWARD:,.0f}"
-                raise refuse(row, tokens.index(token), cause)
-        if rows and len(tokens) != (width := len(rows[0])):
-            cause = f"uneven row: it has {len(tokens)} cells, but the first row has {width}"
-            raise refuse(row, width, cause)
-        rows.append([contents[token] for token in tokens])
-
-    cells = np.array(rows)
-    starts = np.argwhere(cells == _START).tolist()
-    if not starts:
-        raise refuse(0, 0, "the grid has no start (S)")
-    if len(starts) > 1:
-        raise refuse(starts[1][0], starts[1][1], "a second start: a grid has exactly one")
-    cells[cells == _START] = EMPTY
-    return Grid(cells, (starts[0][1] + 1, len(rows) - starts[0][0]))
-
-
-def _unknown_cell(token: str) -> str:
-    if "," in token:
-        return f"{token[:20]!r} is ambiguous: write decimals with a point, and cells with spaces"
-    return f"unknown cell {token[:20]!r}: a grid holds . # S and numbers, separated by spaces"
+def number_text(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")

@@ -1,19 +1,16 @@
 """The grid as a Markov decision process."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import NDArray
 
-from pacman.core.mdp import BEST, MDP, SKIP, TIE, NumberTable, Patterns
-from pacman.core.moves import DX, DY, EAST, NORTH, SOUTH, WEST, MoveSets, distinct_rows
+from pacman.core.mdp import BEST, MDP, SKIP, TIE, Numbers, NumberTable, Patterns
+from pacman.core.moves import EAST, NORTH, SOUTH, WEST, MoveSets, distinct_rows
 from pacman.errors import InputError, UnboundedError
-from pacman.gridworld.grid import WALL, Cell, Grid
+from pacman.gridworld.grid import ALL_MOVES, Cell, Grid
+from pacman.gridworld.ways import BLOCKED, Physics, Ways
 from pacman.jit import (
     Floats,
     FloatTable,
-    IndexTable,
     Indices,
     Unsigned,
     compiled,
@@ -26,22 +23,11 @@ from pacman.jit import (
 WAYS = np.array(
     [[NORTH, WEST, EAST], [SOUTH, EAST, WEST], [EAST, NORTH, SOUTH], [WEST, SOUTH, NORTH]]
 )
-BLOCKED, UNNUMBERED = -1, -2
 PLAIN = 0  # the pattern of a cell in which every move pays just the living reward
 
 
-@dataclass(frozen=True, kw_only=True)
-class Physics:
-    gamma: float = 1.0
-    noise: float = 0.2
-    living_reward: float = -0.04
-    reward_on: str = "exit"
-
-
 class GridMDP(MDP):
-    """The exits come first, then the other cells by their distance from one, and last the end.
-
-    As in the lecture, an exit is worth its reward: its only outcome pays that, and leads to the
+    """As in the lecture, an exit is worth its reward: its only outcome pays that, and leads to the
     end, which is the one terminal state. A cell's four ways are the four directions.
     """
 
@@ -59,46 +45,35 @@ class GridMDP(MDP):
         self.grid, self.physics = grid, physics
         self.noise, self.living_reward = physics.noise, physics.living_reward
         self.ahead, self.slip = physics.gamma * (1 - self.noise), physics.gamma * self.noise / 2
-        is_exit = np.isfinite(grid.cells)
-        self.payoffs = grid.cells[is_exit]  # each exit's number in the file
-        self.exits, self.cells = len(self.payoffs), int((grid.cells != WALL).sum())
-        self.state_at = np.where(grid.cells == WALL, BLOCKED, UNNUMBERED).astype(np.int32)
-        self.state_at[is_exit] = np.arange(self.exits)  # rows from the top
-
-        size = self.cells + 1
-        column, row = np.zeros((2, size), np.int32)
-        neighbor = np.zeros((size, 4), np.uint32)
-        connected = _number_states(self.state_at, self.exits, column, row, neighbor)
-        neighbor[: self.exits] = neighbor[self.cells] = self.cells
-        self.column, self.row, self.neighbor = column, row, neighbor
-        self.is_ordered, self.always_ends = True, connected == self.cells
-        self._connected = connected
+        ways = Ways(grid)
+        self.exits, self.cells, self.payoffs = ways.exits, ways.cells, ways.payoffs
+        self.column, self.row, self.neighbor = ways.column, ways.row, ways.neighbor
+        self.state_at, self.specials = ways.state_at, ways.specials
+        self.is_ordered = ways.are_plain
+        self.always_ends = ways.are_plain and ways.connected == ways.cells
+        self._connected = ways.connected if ways.are_plain or not ways.exits else ways.cells
+        self._moves = [ALL_MOVES.index(move) for move in grid.moves]
         self.start = self.state(grid.start)
 
-        patterns, pattern = self._patterns()
-        first_way = np.arange(0, 4 * size, 4, dtype=np.uint32)
-        super().__init__(
-            physics.gamma, patterns, pattern, first_way, neighbor.ravel(), {self.start: 1.0}
-        )
+        special, rewards = ways.rewards(physics)
+        going_on = np.append(rewards[ways.neighbor[special] >= ways.exits], self.living_reward)
+        self.reward_range = going_on.min(), going_on.max()
+        patterns, pattern = self._patterns(special, rewards)
+        first_way = np.arange(0, ways.neighbor.size, 4, dtype=np.uint32)
+        starts = dict.fromkeys(map(self.state, grid.starts), 1 / len(grid.starts))
+        super().__init__(physics.gamma, patterns, pattern, first_way, ways.neighbor.ravel(), starts)
 
-    def _special_rewards(self) -> tuple[NDArray[np.intp], FloatTable]:
-        """The cells where some direction doesn't pay the living reward, and what each pays."""
-        if self.physics.reward_on == "exit":
-            return np.zeros(0, np.intp), np.zeros((0, 4))
-        special = np.flatnonzero((self.neighbor < self.exits).any(axis=1))
-        arrival = np.append(self.payoffs, self.living_reward)
-        return special, arrival[np.minimum(self.neighbor[special], self.exits)]
-
-    def _patterns(self) -> tuple[Patterns, NDArray[np.uint32]]:
-        special, rewards = self._special_rewards()
+    def _patterns(self, special: NDArray[np.intp], rewards: FloatTable) -> tuple[Patterns, Numbers]:
         rewards, which = distinct_rows(rewards)
-        self.way_rewards = rewards = np.vstack([np.full(4, self.living_reward), rewards])
+        # Where a move is missing, no cell is plain.
+        plain = np.full((1 + (len(self._moves) < 4), 4), self.living_reward)
+        self.way_rewards = rewards = np.vstack([plain, rewards])
         is_paid_late = self.physics.reward_on == "exit"
         payoffs, which_exit = np.unique(self.payoffs * is_paid_late, return_inverse=True)
         walks, exits = len(rewards), len(payoffs)
 
-        pattern = np.full(self.cells + 1, PLAIN, np.uint32)
-        pattern[special], pattern[: self.exits] = 1 + which, walks + which_exit
+        pattern = np.full(self.cells + 1, PLAIN + len(plain) - 1, np.uint32)
+        pattern[special], pattern[: self.exits] = len(plain) + which, walks + which_exit
         pattern[self.cells] = walks + exits
 
         move, way, chance = np.array(self._steps()).T
@@ -110,7 +85,7 @@ class GridMDP(MDP):
         )
         ends = np.cumsum(counts).reshape(-1, 4)
         patterns = Patterns(
-            sets=MoveSets(np.ones((1, 4), bool)),
+            sets=MoveSets(np.isin([range(4)], self._moves)),
             legal=np.zeros(len(counts), np.uint32),
             ends=np.arange(len(counts)) >= walks,
             payoff=np.concatenate([np.zeros(walks), payoffs, [0.0]]),
@@ -128,7 +103,7 @@ class GridMDP(MDP):
             (move, way, chance)
             for move, ways in enumerate(WAYS.tolist())
             for way, chance in zip(ways, chances, strict=True)
-            if chance
+            if chance and move in self._moves
         )
 
     @unchecked
@@ -136,19 +111,15 @@ class GridMDP(MDP):
         """The way that a move really goes, for luck from 0 to 1."""
         return np.uint64(WAYS[np.uint64(a), (luck < self.noise) + (luck < self.noise / 2)])
 
-    @cached_property
-    def reward_range(self) -> tuple[float, float]:
-        return self.living_reward, self.living_reward
-
     def check_bounded(self) -> None:
         if self.gamma == 1 and self.living_reward > 0:
             raise UnboundedError(
                 "with gamma 1 and a positive living reward the values are unbounded, since never "
                 "leaving pays without end. Lower the living reward to 0 or less, or gamma below 1"
             )
-        if self.gamma == 1 and self.start >= self._connected:
+        if self.gamma == 1 and (start := int(self.starts.max())) >= self._connected:
             raise UnboundedError(
-                f"no exit can be reached from {self.label(self.start)}, so with gamma 1 its "
+                f"no exit can be reached from {self.label(start)}, so with gamma 1 its "
                 "episodes never end and values are unbounded. Open a way to an exit, or lower gamma"
             )
 
@@ -158,9 +129,8 @@ class GridMDP(MDP):
     def sideways(self, V: Floats, s: int) -> tuple[float, float]:
         """The reward and the slips' share of Q: for north or south, and for east or west."""
         to, r = self.neighbor[np.uint64(s)], self.living_reward
-        return r + self.slip * (V[to[EAST]] + V[to[WEST]]), r + self.slip * (
-            V[to[NORTH]] + V[to[SOUTH]]
-        )
+        upright = r + self.slip * (V[to[EAST]] + V[to[WEST]])
+        return upright, r + self.slip * (V[to[NORTH]] + V[to[SOUTH]])
 
     @unchecked
     def plain_q(self, V: Floats, s: int, a: int) -> float:
@@ -208,34 +178,3 @@ class GridMDP(MDP):
 
     def label(self, s: int) -> str:
         return f"({self.column[s]},{self.row[s]})" if s < self.cells else "the end"
-
-
-@compiled
-def _number_states(
-    numbers: IndexTable, exits: int, column: Indices, row: Indices, neighbor: NumberTable
-) -> int:
-    """Search outwards from the exits, and return how many cells that reaches."""
-    (height, width), cells = numbers.shape, len(column) - 1
-    for y in range(height):
-        for x in range(width):
-            if numbers[y, x] >= 0:
-                column[numbers[y, x]], row[numbers[y, x]] = x + 1, height - y
-    count, connected, scan = exits, cells, 0
-    for s in range(cells):
-        if s == count:  # the search has run dry: go on from any cell that is left
-            connected = min(connected, count)
-            while numbers[scan // width, scan % width] != UNNUMBERED:
-                scan += 1
-            numbers[scan // width, scan % width] = s
-            column[s], row[s] = scan % width + 1, height - scan // width
-            count += 1
-        for direction in range(4):
-            x, y = column[s] - 1 + DX[direction], height - row[s] - DY[direction]
-            if not (0 <= x < width and 0 <= y < height) or numbers[y, x] == BLOCKED:
-                neighbor[s, direction] = s
-                continue
-            if numbers[y, x] == UNNUMBERED:
-                numbers[y, x], column[count], row[count] = count, x + 1, height - y
-                count += 1
-            neighbor[s, direction] = numbers[y, x]
-    return connected

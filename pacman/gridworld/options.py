@@ -9,8 +9,9 @@ from pacman.core import files
 from pacman.core.finite import ONE_HOT
 from pacman.core.world import DEFAULT_FEATURES, Options
 from pacman.errors import unknown
-from pacman.gridworld.grid import WALL, Grid, load_grid, parse_grid
-from pacman.gridworld.mdp import Physics
+from pacman.gridworld.grid import WALL, Grid
+from pacman.gridworld.reading import load_grid, parse_grid
+from pacman.gridworld.ways import Physics
 
 FEATURE_SETS = {
     ONE_HOT: "One feature for each cell and move: the same as a table.",
@@ -35,10 +36,11 @@ class GridOptions(Options, Physics):
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
         layout = load_grid(given.get("layout", "book"))
+        given = {**layout.settings, **given}
         physics = {field.name: given.get(field.name, field.default) for field in fields(Physics)}
         if (reward_on := str(physics["reward_on"]).lower()) not in ("exit", "entry"):
             raise unknown("reward convention", physics["reward_on"], ("exit", "entry"))
-        trials = given.get("trials")
+        trials, bump = given.get("trials"), physics["bump_reward"]
         if not isinstance(trials, Trials | None):
             trials = Trials(files.read_text(trials, limits.MAZE_FILE_BYTES), str(trials))
         return cls(
@@ -46,11 +48,23 @@ class GridOptions(Options, Physics):
             gamma=limits.number("gamma", physics["gamma"], 0, 1),
             noise=limits.number("noise", physics["noise"], 0, 1),
             living_reward=limits.reward("living_reward", physics["living_reward"]),
+            bump_reward=None if bump is None else limits.reward("bump_reward", bump),
             reward_on=reward_on,
             max_moves=cls.checked_moves(given),
             features=_feature_set(given.get("features"), layout),
             trials=trials,
         )
+
+    @property
+    def grid_with_settings(self) -> Grid:
+        """As its file must be, to give this same world without options."""
+        own = {k: v for k, v in self.layout.settings.items() if not hasattr(Physics, k)}
+        physics = {
+            f.name: getattr(self, f.name)
+            for f in fields(Physics)
+            if getattr(self, f.name) != f.default
+        }
+        return replace(self.layout, settings=physics | own)
 
     @property
     def layout_name(self) -> str:

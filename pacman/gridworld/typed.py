@@ -3,31 +3,34 @@
 import re
 from itertools import pairwise
 
-import numpy as np
-
 from pacman.core import files
 from pacman.core.moves import ARROWS, LETTERS, NAMES
 from pacman.core.policy import Policy
 from pacman.errors import InputError
-from pacman.gridworld.grid import Cell, separate_cells
+from pacman.gridworld.grid import Cell
 from pacman.gridworld.mdp import GridMDP
+from pacman.gridworld.reading import CELL, separate_cells
 
 _MOVES = {
     spelling: move
     for spellings in (LETTERS[:4].lower(), NAMES[:4], ARROWS[:4], "^v><")
     for move, spelling in enumerate(spellings)
 }
-_CELL = re.compile(r"[(\[]\s*([0-9]{1,9})\s*[,; ]\s*([0-9]{1,9})\s*[)\]]")
-_TRIAL_LABEL = re.compile(r"""^["\s]*(trial\s*)?[0-9]+\s*[:.),;\t]""", re.IGNORECASE)
+_TRIAL_LABEL = re.compile(
+    r"""^["\s]*((trial\s*)?#\s*[0-9]+\s*[:.)]?|(trial\s*)?[0-9]+\s*[:.),;\t])""", re.IGNORECASE
+)
 _BETWEEN_CELLS = re.compile(r"""[^\s,;"→⇝>-]""")
 
 
 def parse_policy(text: str, mdp: GridMDP) -> Policy:
-    """A move for each cell, laid out like the grid. Walls and exits may hold anything."""
+    """A move for each cell, laid out like the grid. Several, as in NE, are equally likely.
+
+    Walls and exits may hold anything.
+    """
     lines = files.numbered_rows(separate_cells(text).lower())
     if len(lines) != mdp.grid.height:
         raise InputError(f"the policy has {len(lines)} rows, but the grid has {mdp.grid.height}")
-    policy = np.zeros(mdp.size, np.int32)
+    weights = mdp.allowed.copy()
     for (number, line), states in zip(lines, mdp.state_at.tolist(), strict=True):
         tokens = line.split()
         if len(tokens) == 1 and len(states) > 1:
@@ -37,20 +40,27 @@ def parse_policy(text: str, mdp: GridMDP) -> Policy:
                 f"the policy's line {number} has {len(tokens)} cells, not the grid's {len(states)}"
             )
         for token, s in zip(tokens, states, strict=True):
-            if s >= mdp.exits:
-                if token not in _MOVES:
+            if s >= mdp.exits and not (s in mdp.specials and mdp.specials[s].is_passed_through):
+                moves = [_MOVES.get(part, -1) for part in ([token] if token in _MOVES else token)]
+                if not set(moves) <= set(mdp.actions(s)):
                     where = f"the policy's line {number}: {mdp.label(s)}"
-                    raise InputError(f"{where} needs N, S, E or W, not {token[:20]!r}")
-                policy[s] = _MOVES[token]
-    return Policy.of_moves(mdp, policy)
+                    raise InputError(
+                        f"{where} needs {' or '.join(mdp.grid.moves)}, not {token[:20]!r}"
+                    )
+                weights[s] = False
+                weights[s, moves] = True
+    return Policy.of_weights(weights)
 
 
 def parse_trials(text: str, mdp: GridMDP, source: str = "trials") -> list[list[int]]:
     """One trial a line: the cells in the order visited, ending at an exit."""
     trials: list[list[int]] = []
     for number, line in files.numbered_rows(text):
-        is_title = not trials and not re.search(r"[(\[]|[0-9]\s*,\s*[0-9]", line)
-        if is_title or line.lstrip().startswith("#") or not _BETWEEN_CELLS.search(line):
+        is_title = not trials and not re.search(r"[(\[]\s*[0-9]+\s*[,; ]|[0-9]\s*,\s*[0-9]", line)
+        is_comment = line.lstrip().startswith("#") and not re.match(
+            r"\s*#\s*[0-9]+[\s:.),;]*[(\[]", line
+        )
+        if is_title or is_comment or not _BETWEEN_CELLS.search(line):
             continue
         try:
             trials.append(_parse_trial(_TRIAL_LABEL.sub("", line), mdp))
@@ -63,11 +73,11 @@ def parse_trials(text: str, mdp: GridMDP, source: str = "trials") -> list[list[i
 
 def parse_cells(line: str, mdp: GridMDP) -> list[Cell]:
     """Cells written as (column,row), each of which must be on the grid."""
-    rest = _CELL.sub(" ", line)
+    rest = CELL.sub(" ", line)
     if stray := _BETWEEN_CELLS.search(rest):
         word = rest[stray.start() :].split()[0]
         raise InputError(f"{word[:20]!r} is not a cell; write cells as (column,row)")
-    cells = [(int(column), int(row)) for column, row in _CELL.findall(line)]
+    cells = [(int(column), int(row)) for column, row in CELL.findall(line)]
     for cell in cells:
         mdp.state(cell)
     return cells

@@ -95,7 +95,11 @@ class GridWorld(ModelledWorld[GridState]):
 
     @property
     def state_rewards(self) -> float:
-        return self.options.living_reward
+        return self.initial_value or self.options.living_reward
+
+    @property
+    def initial_value(self) -> float:
+        return float(self.layout.settings.get("initial_value", 0.0))
 
     @property
     def optimism(self) -> float:
@@ -104,11 +108,15 @@ class GridWorld(ModelledWorld[GridState]):
         return min(limits.REWARD, 2 * max(float(self.mdp.payoffs.max(initial=0.5)), living))
 
     def text(self, s: GridState) -> str:
-        return self.layout.text((s.x, s.y))
+        return self.layout.picture((s.x, s.y))
 
     def arranged(self, per_state: NDArray[np.object_]) -> object:
-        """Rows from the top, with None for walls."""
-        return np.append(per_state[: self.size], np.array([None]))[self.mdp.state_at].tolist()
+        """Rows from the top, with None where the agent can't stand."""
+        per_state = np.append(per_state[: self.size], np.array([None]))
+        per_state[[s for s, special in self.mdp.specials.items() if special.is_passed_through]] = (
+            None
+        )
+        return per_state[self.mdp.state_at].tolist()
 
     def read_policy(self, text: str, mdp: MDP) -> Policy:
         return parse_policy(text, self.mdp)
@@ -142,11 +150,14 @@ class GridWorld(ModelledWorld[GridState]):
 
     @compiled
     def step(self, s: GridState, a: int, s_next: GridState) -> float:
-        self.check_move(s, a)
         mdp, cell = self.mdp, np.uint64(s.number)
+        if s.terminal or not 0 <= a < 4:
+            raise ValueError("that move isn't open in this state")
         way = mdp.direction(a, self.random.uniform())
         to = mdp.neighbor[cell, way]
         reward = mdp.way_rewards[mdp.pattern[cell], way]
+        if not s.allows(a):  # as in the maze, an environment's blocked move is a stop
+            to, reward = np.uint32(cell), mdp.living_reward
         if self.is_scripted():
             to, reward = self.follow_script(s.number)
         s_next.direction = way

@@ -74,7 +74,7 @@ class PassiveAgent(Learner, needs=ModelledWorld, tuning=tuning.passive):
 
     def _prepare_(self, world: World) -> None:
         super()._prepare_(world)
-        self.V, self.N = np.zeros(world.rows or 0), np.zeros(world.rows or 0)
+        self.V, self.N = np.full(world.rows or 0, world.initial_value), np.zeros(world.rows or 0)
         self._is_counting_ = counts_visits(type(self))
 
     def _follow_(self, world: World) -> None:

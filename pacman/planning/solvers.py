@@ -60,7 +60,9 @@ class Planner:
         if converged:
             return Solution(V, self.greedy(V), changes)
         # Where sweeps crawl (γ next to 1, and little cost to living), evaluation finishes the job.
-        V, plan, rounds = self.policy_iteration(self.greedy(V))
+        V, plan, rounds = self.policy_iteration(
+            self.way_out if self._gains_for_ever else self.greedy(V)
+        )
         return Solution(V, plan, changes + rounds)
 
     def policy_iteration(self, first: Indices) -> Solution:
@@ -68,7 +70,11 @@ class Planner:
         # The rounding in two evaluations could swap equally good policies for ever.
         while (fingerprint := hash(plan.tobytes())) not in seen:
             before, V = V, self.evaluate(Policy(plan, self._certain), V)
-            if self._gains_for_ever and seen and (np.isinf(V) & np.isfinite(before)).any():
+            if (
+                self._gains_for_ever
+                and (np.isinf(V) & np.isfinite(before) & ~self._hopeless).any()
+                and (seen or np.array_equal(plan, self.way_out))
+            ):
                 raise UnboundedError(
                     "with gamma 1 the values are unbounded, since some route pays without end. "
                     "Lower gamma below 1"
