@@ -1,0 +1,189 @@
+"""What a grid file can say, and the worlds of Sutton and Barto that it is needed for."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import case, write
+
+import pacman
+from pacman import InputError, load_grid, parse_grid, train_grid
+from pacman.core.files import bundled
+
+
+def start(run):
+    return run.measures.optimal_value
+
+
+@pytest.mark.parametrize("agent", ["value", "policy"])
+def test_the_books_optimal_values(agent):
+    starts = [start(train_grid(agent, name)) for name in ("windy", "cliffwalk", "dyna")]
+    assert starts == pytest.approx([-15, -13, 0.5133], abs=5e-5)
+    assert train_grid(agent, "teleports").values[0] == pytest.approx(
+        [21.98, 24.42, 21.98, 19.42, 17.48], abs=5e-3
+    )
+    assert train_grid(agent, "windy").rms_error() < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("name", "top"),
+    [
+        ("corners", [0, -14, -20, -22]),
+        ("teleports", [3.31, 8.79, 4.43, 5.32, 1.49]),
+        ("walk", [0, 1 / 6, 2 / 6, 3 / 6, 4 / 6, 5 / 6, 1]),
+    ],
+)
+def test_the_books_values_of_the_random_policy(name, top):
+    assert train_grid("evaluate", name, policy="random").values[0] == pytest.approx(top, abs=5e-3)
+
+
+@pytest.mark.parametrize("separator", [",", "\t", ";"])
+@pytest.mark.parametrize(("name", "value"), [("open", 0.7261), ("book", 0.7053)])
+def test_a_spreadsheets_empty_field_is_an_empty_cell(name, value, separator):
+    text = Path(case(f"{name}-from-spreadsheet.csv")).read_text().replace(",", separator)
+    assert start(train_grid(layout=parse_grid(text))) == pytest.approx(value, abs=5e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "row"),
+    [
+        ("underscore", "", [1.88, 1.92, 1.96]),
+        ("lake-letters", "--living-reward 0 --reward-on entry --gamma 9/10", [0.81, 0.9, 0]),
+        ("sealed-pocket", "", [None, None, 0.96, 1]),
+        ("finite-horizon", "--living-reward 1 --iterations 5", [5, 5, 1]),
+        (
+            "random-policy",
+            "--agent evaluate --policy random --living-reward -1",
+            [-24, -20, -12, 0],
+        ),
+    ],
+)
+def test_the_cases(cli, name, options, row):
+    words = ["gridworld", "-l", case(f"{name}.grid"), "--noise", "0", "--json", *options.split()]
+    assert cli(words).json["values"][0] == pytest.approx(row, abs=1e-5)
+
+
+def test_a_tied_policy_is_measured_as_it_is_played():
+    options = {"noise": 0, "living_reward": 0, "seed": 1, "epsilon": 0.5}
+    run = train_grid("qlearn", case("tie-loss.grid"), **options)
+    assert (run.policy_loss(), run.evaluate(100).win_rate) == (0, 1)
+    assert run.policy[1][:3] == ["E", "E", "E"]
+    assert "E" in run.measures.policy(with_ties=True)[1][0]
+
+
+def test_the_best_exit_is_a_win():
+    assert (
+        train_grid("value", case("zero-goal.grid"), noise=0, living_reward=-1).evaluate(20).wins
+        == 20
+    )
+    assert train_grid("evaluate", parse_grid("0 S -1"), noise=0, policy="E").evaluate(3).wins == 0
+
+
+def test_direct_estimation_knows_nothing_where_no_trial_has_ended():
+    assert train_grid("direct", policy="W", gamma=0.9, episodes=3).values[2][0] is None
+
+
+def test_labelled_trials():
+    assert train_grid("direct", trials=case("labelled-trials.txt")).episodes == 2
+
+
+def test_options_override_the_files_settings_and_a_save_keeps_both():
+    run = train_grid("qlearn", "teleports", episodes=2, noise=0.5)
+    options = pacman.load(pacman.save(run)).world.options
+    assert (options.gamma, options.noise, options.bump_reward) == (0.9, 0.5, -1)
+    assert parse_grid(str(options.grid_with_settings)).settings["noise"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("M: reward -3\nS M 8", [-3 + 0.5 * (-1 + 4), -1 + 4, 8]),  # the way through costs 3
+        ("M: -3, on leaving\nS M 8", [-1 + 0.5 * (-3 + 4), -3 + 4, 8]),
+        ("J: 2, to (4,1)\nS J # 8", [2 + 4, None, None, 8]),
+        ("reward on: entry\nJ: 2, to (4,1)\nS J # 8", [2 + 8, None, None, 0]),
+        ("bump: 1\nS . -8", [2, 2, -8]),
+        ("wind: 1 0\n. 8\nS #", [-1 + 4, 8]),
+    ],
+)
+def test_each_kind_of_cell_by_hand(text, values):
+    run = train_grid(layout=parse_grid(text), gamma=0.5, noise=0, living_reward=-1)
+    assert run.values[0] == pytest.approx(values, abs=1e-6)
+
+
+def test_several_starts_are_equally_likely():
+    run = train_grid(layout=parse_grid("S . . 1 S"), noise=0, living_reward=-1, seed=0)
+    assert start(run) == pytest.approx((-2 + 0) / 2)
+    assert run.evaluate(2000).mean_moves == pytest.approx(2, abs=0.08)
+
+
+@pytest.mark.parametrize("text", ["S .", "P: 1\nS P -9", "J: to start\nS J 1", "moves: W\nS 1"])
+def test_a_world_without_end_needs_a_discount(text):
+    with pytest.raises(InputError, match="unbounded"):
+        train_grid(layout=parse_grid(text), noise=0)
+    assert train_grid("policy", parse_grid(text), noise=0, gamma=0.9).rms_error() < 1e-6
+
+
+def test_a_typed_policy_may_be_random_in_some_cells():
+    write("policy.txt", "E EW .")
+    run = train_grid(
+        "evaluate", parse_grid("S . 0"), policy="policy.txt", noise=0, living_reward=-1
+    )
+    assert run.values == [pytest.approx([-4, -3, 0])]
+
+
+@pytest.mark.parametrize("name", bundled("layouts", ".grid"))
+def test_a_grid_is_the_same_however_it_was_saved(name):
+    grid = load_grid(name)
+    text = str(grid)
+    head, _, rows = text.rpartition("\n\n")
+    as_csv = "".join(f'"{line}",,\n' for line in head.splitlines())
+    as_csv += "".join(",".join(row.split()) + ",\n" for row in rows.splitlines())
+    for variant in (
+        text,
+        text.swapcase(),
+        f"Week 3: a grid\n\n{text}# the end\n",
+        as_csv,
+        f"{rows}\n{head}",
+    ):
+        assert (parse_grid(variant), parse_grid(variant).settings) == (grid, grid.settings)
+
+
+LINES = st.lists(
+    st.sampled_from(
+        [
+            "A: 1",
+            "A: -1, to start",
+            "B: 0, to (1,1), on leaving",
+            "wind: 1 -1 2",
+            "moves: NE",
+            "bump: 0",
+        ]
+    ),
+    max_size=3,
+    unique_by=lambda line: line[0],
+)
+ROWS = st.lists(st.sampled_from([*"...#AB", "1", "-1"]), min_size=8, max_size=8)
+
+
+@given(
+    LINES, ROWS, st.sampled_from([0.9, 1]), st.sampled_from([0, 0.2]), st.sampled_from([0, -0.1])
+)
+def test_any_rich_grid_is_refused_or_satisfies_bellmans_equation(
+    lines, cells, gamma, noise, reward
+):
+    rows = [" ".join([*cells, "S"][row : row + 3]) for row in (0, 3, 6)]
+    with suppress(InputError):
+        options = {"gamma": gamma, "noise": noise, "living_reward": reward}
+        run = train_grid("value", parse_grid("\n".join(lines + rows)), **options)
+        mdp, V = run.world.mdp, run.agent.V
+        for s in np.flatnonzero(np.isfinite(V)).tolist():
+            sums = [
+                sum(p * (r + gamma * V[to]) for p, to, r in mdp.transitions(s, a))
+                for a in mdp.actions(s)
+            ]
+            assert V[s] == pytest.approx(max(sums), abs=1e-5)
+        assert run.policy_loss() < 1e-5
+        assert train_grid("policy", run.world.layout, **options).rms_error() < 1e-5
