@@ -21,6 +21,7 @@ from .jit import compiled as compiled
 from .learning import tuning as tuning
 from .learning.agent import Agent as Agent
 from .learning.agent import Explanation as Explanation
+from .learning.counts import SampleModel as SampleModel
 from .learning.episode import Episode as Episode
 from .learning.learner import Learner as Learner
 from .learning.linear import LinearAgent as LinearAgent
@@ -35,6 +36,7 @@ from .learning.run import Run as Run
 from .learning.settings import setting as setting
 from .learning.solver import Solver as Solver
 from .learning.table import TableAgent as TableAgent
+from .learning.traces import Traces as Traces
 from .learning.values import GreedyAgent as GreedyAgent
 from .maze.geometry import FAR as FAR
 from .maze.layout import load_layout as load_layout

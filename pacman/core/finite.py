@@ -77,7 +77,6 @@ class FiniteWorld(World[F]):
 
     @property
     def branching(self) -> int:
-        """The most states that one move can lead to."""
         return self.rows
 
     @property

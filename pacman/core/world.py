@@ -163,6 +163,11 @@ class World(Frozen, Generic[S]):
         return None
 
     @property
+    def branching(self) -> int:
+        """The most states that one move can lead to, as far as a learned model need tell."""
+        raise NotImplementedError
+
+    @property
     def spellings(self) -> list[Sequence[str]]:
         """The ways in which a user may write the moves."""
         return [self.move_names, self.move_letters, self.move_arrows]

@@ -1,13 +1,25 @@
 """What surrounds a learning rule: its step size, the reward that it is given, and exploration."""
 
+from typing import cast
+
 from pacman.core.state import AnyState
 from pacman.core.world import World
-from pacman.jit import compiled, inlined, internal, unchecked, virtual
+from pacman.errors import InputError
+from pacman.jit import compiled, inlined, internal, primitives, unchecked, virtual
+from pacman.learning.novelty import Novelty
 from pacman.learning.rates import Rate, decayed
-from pacman.learning.settings import setting
-from pacman.learning.values import GreedyAgent
+from pacman.learning.settings import Setting, setting
+from pacman.learning.values import GreedyAgent, argmax
 
 NO_CAP = 1e9
+CURIOSITY = Setting(
+    0.0,
+    "in training, an untried move looks this much better; 0 if epsilon or ne is given",
+    0,
+    1e9,
+    yields_to=("epsilon", "ne"),
+)
+BOREDOM = Setting(0.05, "the share of that which one try uses up", 1e-6, 1, needs="curiosity")
 
 
 class Learner(GreedyAgent):
@@ -58,15 +70,18 @@ class ExploringLearner(Learner):
 
     epsilon: float = setting(0.05, "the chance of a random move in training", 0, 1)
     epsilon_halflife: float = setting(0.0, "episodes after which ε is halved; 0 keeps it constant")
+    curiosity: float = cast(float, CURIOSITY)
+    boredom: float = cast(float, BOREDOM)
 
     _epsilon_: Rate
+    _novelty_: Novelty
 
     @virtual
     def explore(self, s: AnyState) -> int:
         """ε-greedy: now and then any move, and otherwise the best."""
         if self.random.uniform() < self.epsilon and self.learning:
             return int(s.legal_moves[self.random.below(len(s.legal_moves))])
-        return self.best_move(s)
+        return self._curious_move_(s) if self._is_curious_(s) else self.best_move(s)
 
     @compiled
     def act(self, s: AnyState) -> int:
@@ -74,7 +89,31 @@ class ExploringLearner(Learner):
 
     def _prepare_(self, world: World) -> None:
         super()._prepare_(world)
+        if self.curiosity and not world.rows:
+            raise InputError(
+                f"curiosity needs states that can be listed, unlike the {world.kind}'s"
+            )
         self._epsilon_ = Rate()
+        self._novelty_ = Novelty((world.rows or 0) if self.curiosity else 0, world.moves)
+
+    @unchecked
+    def _is_curious_(self, s: AnyState) -> bool:
+        novelty = self._novelty_
+        return len(novelty.worn) > 0 and novelty.most(s) * self.curiosity > 0 and self.learning
+
+    @internal
+    def _curious_move_(self, s: AnyState) -> int:
+        moves = s.legal_moves
+        appeal = primitives.scratch(len(moves))
+        for i, a in enumerate(moves):
+            appeal[i] = self.q(s, a) + self.curiosity * self._novelty_.of(s, a)
+        return int(moves[argmax(appeal, self.random)])
+
+    @unchecked
+    def _teach_(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
+        if self._is_curious_(s):
+            self._novelty_.fade(s, a, s_next, self.boredom)
+        self.learn(s, a, self._shaped_(reward, s_next.won), s_next)
 
     def _enter_(self, learning: bool) -> None:
         super()._enter_(learning)

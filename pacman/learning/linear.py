@@ -46,7 +46,7 @@ class LinearAgent(ExploringLearner, tuning=tuning.linear):
             for i in range(len(alphas)):
                 total, size = total + alphas[i] * f[i] ** 2, size + f[i] ** 2
             self.alpha = rate.latest = total / size if size else start
-        self.learn(s, a, self._shaped_(reward, s_next.won), s_next)
+        self._teach_(s, a, reward, s_next)
 
     def _prepare_(self, world: World) -> None:
         super()._prepare_(world)

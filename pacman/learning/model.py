@@ -9,24 +9,17 @@ from pacman.core.mdp import MDP
 from pacman.core.policy import Policy
 from pacman.core.state import AnyState
 from pacman.core.world import World
-from pacman.errors import InputError
 from pacman.jit import (
-    Bools,
-    FloatCube,
     Floats,
-    FloatTable,
-    Frozen,
-    IndexCube,
-    Indices,
     Row,
     Unsigned,
     compiled,
     inlined,
     put,
-    unchecked,
     virtual,
 )
 from pacman.learning import tuning
+from pacman.learning.counts import CountedModel
 from pacman.learning.passive import give_policy, policy_setting
 from pacman.learning.settings import setting
 from pacman.learning.values import GreedyAgent
@@ -34,42 +27,6 @@ from pacman.learning.values import GreedyAgent
 MAX_SWEEPS = 50  # a young model may have no way out, and then its values never settle
 SETTLED = 1e-7
 BACKUPS_PER_MOVE = 32
-MOST_OUTCOMES = 200_000_000
-
-
-class CountedModel(Frozen):
-    N: FloatTable  # [s, a]: how often it was tried
-    R: FloatTable  # [s, a]: its mean reward
-    successor: IndexCube  # [s, a, k]: the k-th different state that it led to
-    count: FloatCube  # [s, a, k]: how often
-    seen: Bools
-    legal: Indices  # each seen state's set of moves
-    known: Indices  # the seen states that aren't terminal, in the order met
-    known_count: int = 0
-    unplanned: int = 0  # moves since the last plan
-
-    def __init__(self, states: int, moves: int, branching: int) -> None:
-        if states * moves * branching > MOST_OUTCOMES:
-            raise InputError("this world is too large to learn a model of: try --agent qlearn")
-        self.N, self.R = np.zeros((states, moves)), np.zeros((states, moves))
-        self.successor = np.zeros((states, moves, branching), np.int32)
-        self.count, self.seen = np.zeros((states, moves, branching)), np.zeros(states, bool)
-        self.legal, self.known = np.zeros(states, np.int32), np.zeros(states, np.int32)
-
-    @unchecked
-    def add(self, s: int, a: int, reward: float, s_next: int) -> None:
-        self.N[s, a] += 1
-        self.R[s, a] += (reward - self.R[s, a]) / self.N[s, a]
-        for k in range(self.count.shape[2]):
-            if self.count[s, a, k] == 0 or self.successor[s, a, k] == s_next:
-                self.successor[s, a, k] = s_next
-                self.count[s, a, k] += 1
-                break
-
-    def outcomes(self, s: int, a: int) -> dict[int, float]:
-        """The learned P(s' | s, a) for each s' that has followed."""
-        pairs = zip(self.successor[s, a].tolist(), self.count[s, a].tolist(), strict=True)
-        return {to: times / self.N[s, a] for to, times in pairs if times}
 
 
 class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.few_trials):
@@ -88,6 +45,8 @@ class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.few_trials):
             raise IndexError("there is no such state or move")
         counts, successors, total = model.count[row, move], model.successor[row, move], 0.0
         for k in range(len(counts)):
+            if not counts[k]:
+                break
             total += counts[k] * self.V[np.uint64(successors[k])]
         return float(model.R[row, move] + self.gamma * total / max(model.N[row, move], 1.0))
 
@@ -161,7 +120,7 @@ class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.few_trials):
         assert isinstance(world, FiniteWorld)
         super()._prepare_(world)
         self.V = np.zeros(world.rows)
-        self.model = CountedModel(world.rows, world.moves, world.branching)
+        self.model = CountedModel(world)
 
 
 class PassiveModelAgent(ModelAgent, needs=ModelledWorld):

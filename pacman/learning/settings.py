@@ -25,6 +25,7 @@ class Setting:
     low: float = 0
     high: float = limits.COUNT
     implies: Settings = field(default_factory=dict)  # unless those are given too
+    yields_to: tuple[str, ...] = ()  # it is 0 if one of those is given, and it isn't
     needs: str = ""  # another setting, without which this one would have no effect
     read: Callable[[str], str] = str
 
@@ -82,6 +83,7 @@ def with_implied(kind: type, values: Settings) -> Settings:
         implied |= known[name].implies if value else {}
         if f"{name}_halflife" in known:  # a rate stays as given, unless its decay is given too
             implied[f"{name}_halflife"] = 0.0
+    implied |= {name: 0.0 for name in known if values.keys() & known[name].yields_to}
     return implied | values
 
 
@@ -114,5 +116,5 @@ def resolved(kind: type, given: Settings, saved: Settings, world: World) -> Sett
     values = {name: type(known[name].default)(defaults[name]) for name in known} | given
     for name in given:
         if (other := known[name].needs) and not values[other]:
-            raise InputError(f"{name} has no effect by itself: give --{other} too")
+            raise InputError(f"{name} has no effect by itself: give {other} too")
     return values

@@ -13,6 +13,8 @@ from pacman.jit import FloatTable, Row, inlined, internal, primitives, put
 from pacman.jit.layout import layout_of
 from pacman.learning import tuning
 from pacman.learning.agent import Explanation
+from pacman.learning.counts import SampleModel
+from pacman.learning.kept import Kept
 from pacman.learning.learner import ExploringLearner
 from pacman.learning.reading import counts_visits
 from pacman.learning.settings import Setting, setting
@@ -58,21 +60,25 @@ class TableAgent(ExploringLearner, tuning=tuning.table):
         if self.random.uniform() < self.epsilon and self.learning:
             return int(moves[self.random.below(len(moves))])
         if not (self.ne and self.learning):
-            return self.best_move(s)
+            return self._curious_move_(s) if self._is_curious_(s) else self.best_move(s)
         values = primitives.scratch(len(moves))
         for i, a in enumerate(moves):
             values[i] = self.r_plus if self.N[s, a] < self.ne else self.q(s, a)
         return int(moves[argmax(values, self.random)])
 
     @inlined
-    def visit(self, s: Row, a: int) -> float:
-        """Count one more update of Q(s, a), and return the step size for it."""
-        at = np.uint64(s), np.uint64(a)
+    def step_size(self, s: Row, a: int) -> float:
+        """α for the next update of Q(s, a), whichever move has just been made."""
         if not (0 <= s < len(self.N) and 0 <= a < self.N.shape[1]):
             raise IndexError("there is no such state or move")
-        updates = self.N[at]
-        self.N[at] = updates + 1
-        return self._alpha_.after(updates, self.alpha)
+        return self._alpha_.after(self.N[np.uint64(s), np.uint64(a)], self.alpha)
+
+    @inlined
+    def visit(self, s: Row, a: int) -> float:
+        """Count one more update of Q(s, a), and return the step size for it."""
+        alpha = self.step_size(s, a)
+        self.N[np.uint64(s), np.uint64(a)] += 1
+        return alpha
 
     @internal
     def _lesson_(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
@@ -81,7 +87,7 @@ class TableAgent(ExploringLearner, tuning=tuning.table):
                 self.Q[s_next, move] = 0.0
         updates = self.N[s, np.uint64(a)]
         self.alpha = self._alpha_.advance(updates, self.alpha)
-        self.learn(s, a, self._shaped_(reward, s_next.won), s_next)
+        self._teach_(s, a, reward, s_next)
         if not self._is_counting_ and self.N[s, np.uint64(a)] == updates:
             self.N[s, np.uint64(a)] = updates + 1
 
@@ -93,9 +99,9 @@ class TableAgent(ExploringLearner, tuning=tuning.table):
         super()._prepare_(world)
         if (rows := world.rows) is None:
             width = len(world.new_state().code)
-            world.space.start_index(
-                width, min(self.max_states, limits.TABLE_BYTES // (8 * width + 80))
-            )
+            has_model = any(f.kind is SampleModel for f in layout_of(type(self)).fields.values())
+            row_bytes = 8 * width + 80 + has_model * world.moves * (16 + 12 * world.branching)
+            world.space.start_index(width, min(self.max_states, limits.TABLE_BYTES // row_bytes))
             rows = len(world.space.index.codes)
         self.Q, self.N = np.zeros((rows, world.moves)), np.zeros((rows, world.moves))
         self._is_counting_ = counts_visits(type(self))
@@ -111,6 +117,8 @@ class TableAgent(ExploringLearner, tuning=tuning.table):
             index.grow()
             done: dict[int, FloatTable] = {}
             for name, value in list(vars(self).items()):
+                if isinstance(value, Kept):
+                    value.make_room(len(index.codes))
                 grown = _grown(value, rows, len(index.codes), done)
                 if grown is not value and name in layout_of(type(self)).fields:
                     put(self, **{name: grown})
@@ -143,4 +151,4 @@ def table_states(agent: TableAgent) -> int:
     """How many states it has met in training."""
     if agent._space_.is_indexed:
         return agent._space_.index.rows - 1
-    return int(np.count_nonzero(agent.N.any(axis=1) | agent.Q.any(axis=1)))
+    return int(np.count_nonzero(agent.N.any(axis=1)))

@@ -35,6 +35,18 @@ def on_policy(world: World) -> Defaults:
     return {"epsilon_halflife": 3000} if isinstance(world, FiniteWorld) else {}
 
 
+def monte_carlo(world: World) -> Defaults:
+    return on_policy(world)
+
+
+def traces(world: World) -> Defaults:
+    return {}
+
+
+def dyna(world: World) -> Defaults:
+    return {"episodes": table(world)["episodes"] // 5}
+
+
 # The right step size depends on the scale of the features, so each set has its own.
 _LINEAR: dict[str, Defaults] = {
     "strong": {"alpha": 0.014, "gamma": 0.958, "epsilon": 0.07},

@@ -2,13 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pacman.core.state import AnyState, Observation
+from pacman.learning.agent import Agent
+from pacman.learning.counts import SampleModel
 from pacman.learning.learner import Learner
 from pacman.learning.linear import LinearAgent
 from pacman.learning.loop import Loop
 from pacman.learning.passive import PassiveAgent
 from pacman.learning.rates import decayed
+from pacman.learning.traces import Traces
 from pacman.learning.values import GreedyAgent
 
 
@@ -71,3 +75,20 @@ def _step_sizes(loop: Loop[AnyState]) -> list[float]:
     counts = vars(agent)["N"][loop.state]
     updates = float(counts if isinstance(agent, PassiveAgent) else counts[a])
     return [decayed(alpha, agent.alpha_halflife, updates), alpha, 1 / (updates + 1)]
+
+
+class Highlights(NamedTuple):
+    label: str
+    strengths: dict[tuple[int, int], float]  # from 0 to 1, for a state's row and a move
+
+
+def highlights(agent: Agent) -> Highlights | None:
+    """What else the agent's last update dealt with: its traces, or the moves that it imagined."""
+    for part in vars(agent).values():
+        if isinstance(part, Traces):
+            traces = map(part.trace, range(part.length))
+            return Highlights("eligibility traces", {(s, a): e for s, a, e in traces})
+        if isinstance(part, SampleModel):
+            pairs = part.imagined[: part.imagined_count].tolist()
+            return Highlights("imagined moves", dict.fromkeys(map(tuple, pairs), 1.0))
+    return None

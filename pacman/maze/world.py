@@ -73,6 +73,10 @@ class MazeWorld(World[State]):
     def size(self) -> int:
         return self.first.maze.cells
 
+    @property
+    def branching(self) -> int:
+        return int(4 ** min(len(self.first.ghosts), 2))  # with more, no table gets far anyway
+
     def relink(self) -> None:
         self.first.feature_functions.relink()
 

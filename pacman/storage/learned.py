@@ -22,8 +22,8 @@ from pacman.learning.belongings import (
     own_places,
     shared_places,
 )
+from pacman.learning.kept import Kept
 from pacman.learning.luck import PythonLuck
-from pacman.learning.model import CountedModel
 from pacman.learning.results import Results
 from pacman.learning.run import AnyRun, Progress
 from pacman.learning.solver import Solver
@@ -46,6 +46,10 @@ def _places(run: AnyRun) -> dict[str, Place]:
     return own_places(run.agent) | shared_places(type(run.agent))
 
 
+def _kept(run: AnyRun) -> dict[str, Kept]:
+    return {name: value for name, value in vars(run.agent).items() if isinstance(value, Kept)}
+
+
 def _named(run: AnyRun) -> dict[str, object]:
     """What a save may refer to by name, since whoever loads it has it too."""
     values = (place.get() for place in shared_places(type(run.agent)).values())
@@ -64,10 +68,6 @@ def _values(run: AnyRun, losses: list[str]) -> Values:
         value, is_ours = place.get(), label in fields and fields[label].is_ours
         if label in run.settings:
             values |= {} if np.array_equal(value, run.settings[label]) else {label: value}  # type: ignore[arg-type]
-        elif isinstance(value, CountedModel):
-            values |= {
-                f"{label}.{name}": getattr(value, name) for name in layout_of(CountedModel).fields
-            }
         elif not is_data(value) or (is_ours and not isinstance(value, np.ndarray | int | float)):
             continue
         elif place.name.startswith("_") and place.holder is agent:
@@ -77,6 +77,9 @@ def _values(run: AnyRun, losses: list[str]) -> Values:
                 )
         elif place.holder is agent or run.baseline.has_changed(label, value):
             values[label] = value  # a constant of the class or the file stays the file's to edit
+    for label, part in _kept(run).items():
+        own = {name: getattr(part, name) for name in layout_of(type(part)).fields}
+        values |= {f"{label}.{name}": value for name, value in own.items() if is_data(value)}
     if UPDATES in fields:
         values[UPDATES] = getattr(agent, UPDATES)
     return values | ({LUCK: run.luck.state} if run.luck else {})
@@ -185,7 +188,7 @@ def restore_index(run: AnyRun, codes: object, capacity: object) -> None:
 
 def restore(run: AnyRun, values: Values, given: Collection[str] = ()) -> None:
     """The values may come from a damaged file. The `given` settings stay as they are."""
-    agent, places, done = run.agent, _places(run), dict[int, object]()
+    agent, places, kept, done = run.agent, _places(run), _kept(run), dict[int, object]()
     if isinstance(agent, TableAgent) and run.world.space.is_indexed:
         for name in ("Q", "N"):
             table = np.asarray(values[name], float)
@@ -193,12 +196,14 @@ def restore(run: AnyRun, values: Values, given: Collection[str] = ()) -> None:
                 raise InputError("the saved table can't be used with this agent and world")
             put(agent, **{name: with_rows(table, len(run.world.space.index.codes))})
             done[id(values[name])] = getattr(agent, name)
+        for part in kept.values():
+            part.make_room(len(agent.Q))
     for label, value in values.items():
         where, _, name = label.partition(".")
         if label == LUCK and run.luck:
             run.luck.restore(value)
-        elif isinstance(model := vars(agent).get(where), CountedModel):
-            _restore_part(model, name, value)
+        elif where in kept:
+            _restore_part(kept[where], name, value)
         elif label not in given and (place := _place_for(run, label, places)):
             is_set = place.get() is not MISSING
             place.set(merged(place.get() if is_set else None, value, done))
@@ -206,8 +211,8 @@ def restore(run: AnyRun, values: Values, given: Collection[str] = ()) -> None:
                 not run.baseline.knows(label) or run.baseline.has_changed(label, place.get())
             ):
                 run.baseline.forget(label)
-    if isinstance(model := vars(agent).get("model"), CountedModel):
-        _check_model(model, len(run.world.space.sets.sizes))
+    if not all(part.is_sound() for part in kept.values()):
+        raise InputError("the saved model names states that the world doesn't have")
 
 
 def _place_for(run: AnyRun, label: str, places: dict[str, Place]) -> Place | None:
@@ -226,21 +231,10 @@ def _place_for(run: AnyRun, label: str, places: dict[str, Place]) -> Place | Non
     return place if place and (place.get() is MISSING or is_data(place.get())) else None
 
 
-def _restore_part(model: CountedModel, name: str, value: object) -> None:
-    fresh = getattr(model, name)
-    if getattr(value, "shape", ()) != np.shape(fresh):
+def _restore_part(part: Kept, name: str, value: object) -> None:
+    fresh = getattr(part, name)
+    if not (np.size(fresh) and np.size(value)):  # unused, by the settings of then or of now
+        return
+    if getattr(value, "shape", ()) != np.shape(fresh) or not is_data(fresh):
         raise InputError("the saved model can't be used with this agent and world")
-    put(model, **{name: value})
-
-
-def _check_model(model: CountedModel, sets: int) -> None:
-    """Compiled code doesn't check its indices."""
-    states = len(model.seen)
-    bounds = [
-        (model.successor, states),
-        (model.known, states),
-        (model.legal, sets),
-        (model.known_count, states + 1),
-    ]
-    if any(np.asarray(part).min() < 0 or np.asarray(part).max() >= limit for part, limit in bounds):
-        raise InputError("the saved model names states that the world doesn't have")
+    put(part, **{name: value})

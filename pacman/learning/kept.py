@@ -1,0 +1,14 @@
+"""Parts of an agent that are ours and hold something learned."""
+
+from pacman.jit import Frozen
+
+
+class Kept(Frozen):
+    """A save holds its numbers and arrays."""
+
+    def make_room(self, rows: int) -> None:
+        """The agent's table has grown to that many rows."""
+
+    def is_sound(self) -> bool:
+        """After loading. Compiled code doesn't check its indices."""
+        return True
