@@ -189,6 +189,7 @@ class MDP(Frozen):
     # What is known of its shape, which spares the solvers finding it out
 
     is_ordered = False  # states are numbered by their distance from an end
+    is_from_start = False  # or from the start, and few moves lead back towards it
     always_ends = False  # from every state, some policy surely gets to an end
 
     def check_bounded(self) -> None:

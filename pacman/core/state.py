@@ -33,6 +33,7 @@ class StateSpace(Frozen):
     sets: MoveSets
     index: StateIndex
     is_indexed: bool  # states get their rows from the index, since the world can't list them
+    is_exact: bool  # and that index is the model's, so a row is a state of the MDP
     training: bool  # the loop that is running now is learning
 
     def __init__(self, sets: MoveSets, has_rows: bool) -> None:

@@ -199,6 +199,9 @@ class World(Frozen, Generic[S]):
     def model(self, gamma: float) -> MDP:
         raise InputError(f"{self.name} has no model, so it can't be solved")
 
+    def number_by_model(self) -> None:
+        """From now on, a state's row is its number in the model."""
+
     def seen(self, mdp: MDP) -> Bools:
         """For each of the model's states: training has been there."""
         raise NotImplementedError

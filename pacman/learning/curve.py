@@ -15,6 +15,7 @@ class Checkpoint:
     win_rate: float
     mean_score: float
     weights: list[float]
+    mean_moves: float = math.nan
 
 
 def next_checkpoint(episodes: int) -> int:

@@ -122,6 +122,10 @@ class Run(Generic[W, A]):
         return self.measures.policy_loss()
 
     @property
+    def optimal_value(self) -> float:
+        return self.measures.optimal_value
+
+    @property
     def values(self) -> object:
         return self.measures.values()
 
@@ -181,7 +185,8 @@ class Run(Generic[W, A]):
             weights = (
                 [*self.weights.values()] if len(self.world.feature_names) <= CURVE_WEIGHTS else []
             )
-            self.curve.append(Checkpoint(self.episodes, since.win_rate, since.mean_score, weights))
+            point = self.episodes, since.win_rate, since.mean_score, weights, since.mean_moves
+            self.curve.append(Checkpoint(*point))
             self._since_checkpoint = Results()
 
     def evaluate(self, games: int | None = None, progress: Progress | None = None) -> Results:

@@ -29,6 +29,7 @@ class Solver(GreedyAgent):
     It plays greedily for `V`, unless it keeps a move for each state in `pi`.
     """
 
+    default_layout = "tiny"
     follows_policy: ClassVar[bool] = False  # it only evaluates its setting `policy`
 
     gamma: float = setting(1.0, "the discount", 0, 1)
@@ -68,11 +69,16 @@ class Solver(GreedyAgent):
 
     @compiled
     def act(self, s: AnyState) -> int:
-        return self._played_.draw(s.row, self.random)
+        a = self._played_.draw(s.row, self.random)
+        return a if s.allows(a) else int(s.legal_moves[0])  # in a state that the model lacks
 
     @property
     def _planner_(self) -> Planner:
         return planner_of(self._world_, self.gamma)
+
+    def _prepare_(self, world: World) -> None:
+        super()._prepare_(world)
+        world.number_by_model()
 
     def _follow_(self, world: World) -> None:
         put(self, mdp=world.model(self.gamma))

@@ -2,8 +2,9 @@
 
 from pacman.core.moves import DX, DY, EAST, NORTH, SOUTH, WEST
 from pacman.core.random import Random
-from pacman.jit import Struct, compiled, internal, virtual
+from pacman.jit import Struct, compiled, internal, unchecked, virtual
 from pacman.maze.board import Board
+from pacman.maze.forks import Forks
 from pacman.maze.geometry import FAR
 
 
@@ -11,15 +12,26 @@ class GhostPolicy(Struct):
     """Any legal move, each as likely as the others."""
 
     random: Random
+    forks: Forks  # while it is active, it goes through every choice in place of drawing one
+    recalls: bool = False  # its choices depend on the clock and on Pacman's heading
 
     def __init__(self, random: Random) -> None:
-        self.random = random
+        self.random, self.forks = random, Forks()
 
     @virtual
     @internal
     def choose(self, board: Board, index: int, legal: int) -> int:
         """Ghost `index`'s move, out of the mask `legal`. It is asked only if it has a choice."""
+        if self.forks.is_active:
+            return self.forks.either(legal, 1.0, legal)
         return self.random.pick(legal)
+
+    @unchecked
+    def either(self, first: int, chance: float, second: int) -> int:
+        """With that chance any move of the mask `first`, and else any of `second`."""
+        if self.forks.is_active:
+            return self.forks.either(first, chance, second)
+        return self.random.pick(first if self.random.uniform() < chance else second)
 
 
 CHASE_PROBABILITY = 0.8
@@ -36,8 +48,7 @@ class Chase(GhostPolicy):
         # Each move changes the Manhattan distance by the same amount, up or down.
         closer = (dy > 0) << NORTH | (dy < 0) << SOUTH | (dx > 0) << EAST | (dx < 0) << WEST
         best = legal & (~closer if ghost.scared else closer)
-        chases = self.random.uniform() < CHASE_PROBABILITY
-        return self.random.pick(best if best and chases else legal)
+        return self.either(best if best else legal, CHASE_PROBABILITY, legal)
 
 
 PURSUER, AMBUSHER, FLANKER, SHY = range(4)
@@ -73,12 +84,13 @@ def arcade_target(board: Board, index: int) -> int:
 class Arcade(GhostPolicy):
     """A pursuer, an ambusher, a flanker and a shy one, who scatter and chase by turns."""
 
+    recalls = True
+
     @internal
     def choose(self, board: Board, index: int, legal: int) -> int:
-        ghost = board.ghosts[index]
-        slips = self.random.uniform() < max(0.05, 0.3 - 0.05 * board.level)
-        if ghost.scared or slips:
-            return self.random.pick(legal)
+        ghost, slip = board.ghosts[index], max(0.05, 0.3 - 0.05 * board.level)
+        if ghost.scared:
+            return self.either(legal, slip, legal)
         distance = board.maze.distances_from(arcade_target(board, index))
         best, shortest = 0, FAR + 1
         for move in range(4):
@@ -86,7 +98,7 @@ class Arcade(GhostPolicy):
             if legal >> move & 1 and length <= shortest:
                 best = (best if length == shortest else 0) | 1 << move
                 shortest = length
-        return self.random.pick(best)
+        return self.either(legal, slip, best)
 
 
 GHOSTS: dict[str, type[GhostPolicy]] = {"random": GhostPolicy, "chase": Chase, "arcade": Arcade}

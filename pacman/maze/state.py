@@ -7,14 +7,27 @@ from typing import Self
 
 import numpy as np
 
+from pacman import limits
 from pacman.core.index import UNKNOWN
 from pacman.core.moves import STOP
 from pacman.errors import InputError
-from pacman.jit import Functions, compiled, compiled_property, inlined, primitives, put
+from pacman.jit import (
+    Functions,
+    Ints,
+    compiled,
+    compiled_property,
+    inlined,
+    internal,
+    primitives,
+    put,
+    unchecked,
+)
 from pacman.maze import measure, rules
 from pacman.maze.danger import SurveyedBoard
 from pacman.maze.geometry import CAPSULE, DOT, EMPTY
-from pacman.maze.ghosts import GhostPolicy
+from pacman.maze.ghosts import CYCLE_TURNS, GhostPolicy
+
+SITUATIONS = 2**16  # the bits that Pacman's half of a word has to spare
 
 
 class State(SurveyedBoard):
@@ -109,9 +122,42 @@ class State(SurveyedBoard):
         future._go_on(move)
         return future
 
+    def outcomes(self, move: int) -> list[tuple[float, Self, float]]:
+        """Every way in which the turn can go: (probability, next state, reward).
+
+        Plain Python only.
+        """
+        if self.terminal:
+            raise InputError("the game is over, so this state has no outcomes")
+        found, is_left = list[tuple[float, Self, float]](), True
+        while is_left:
+            future = self.copy()
+            chance, reward, is_left = future._go_on_by_fork(move, not found)
+            found.append((chance, future, reward))
+            if len(found) > limits.TURN_OUTCOMES:
+                raise InputError(f"this turn can go in over {len(found) - 1:,} ways: use successor")
+        for _, future, _ in found:  # only now, since a feature may ask for outcomes of its own
+            future._settle()
+        return found
+
+    @compiled
+    def _go_on_by_fork(self, move: int, is_first: bool) -> tuple[float, float, bool]:
+        forks = self.imagined_ghosts.forks
+        self.next_cell(move)
+        if is_first:
+            forks.start()
+        forks.is_active = True
+        reward = self.imagine(move)
+        forks.is_active, chance = False, forks.chance
+        return chance, reward, forks.advance()
+
     @compiled
     def _go_on(self, move: int) -> None:
         self.imagine(move)
+        self._settle()
+
+    @inlined
+    def _settle(self) -> None:
         self.number = UNKNOWN
         if not self.describing:
             self.observe()
@@ -142,8 +188,10 @@ class State(SurveyedBoard):
 
     @compiled
     def find_row(self) -> None:
-        self.encode()
         space = self.space
+        self.encode()
+        if space.is_exact:
+            self.code[0] |= self.situation() << 16
         self.number = UNKNOWN if self.terminal else space.index.row_of(self.code, space.training)
 
     @compiled
@@ -166,6 +214,46 @@ class State(SurveyedBoard):
             for cell in range(first, min(first + 63, count)):
                 word = word << 1 | (items[cell] != EMPTY)
             code[index] = word
+
+    # A table ignores lives, levels and what only some ghosts care about. An exact model can't.
+
+    @property
+    def situations(self) -> int:
+        recalled = CYCLE_TURNS * (STOP + 1) if self.imagined_ghosts.recalls else 1
+        return self.lives * self.last_level * recalled
+
+    @unchecked
+    def situation(self) -> int:
+        number = (self.lives - 1) * self.last_level + self.level - 1
+        if self.imagined_ghosts.recalls:
+            number = (number * CYCLE_TURNS + self.clock % CYCLE_TURNS) * (STOP + 1) + self.heading
+        return number & (SITUATIONS - 1)
+
+    @compiled
+    def encode_exactly(self) -> None:
+        self.encode()
+        self.code[0] |= self.situation() << 16
+
+    @internal
+    def decode(self, code: Ints) -> None:
+        """The reverse of `encode_exactly`, for a game that isn't over."""
+        ghosts, items, maze = self.ghosts, self.items, self.maze
+        self.pacman, situation = code[0] & 0xFFFF, code[0] >> 16 & (SITUATIONS - 1)
+        if self.imagined_ghosts.recalls:
+            situation, self.heading = divmod(situation, STOP + 1)
+            situation, self.clock = divmod(situation, CYCLE_TURNS)
+        self.lives, self.level = situation // self.last_level + 1, situation % self.last_level + 1
+        for index in range(1, len(ghosts) + 1):
+            ghost, bits = ghosts[index - 1], code[index // 2] >> 32 * (index & 1)
+            ghost.cell, ghost.heading = bits & 0xFFFF, bits >> 16 & 7
+            ghost.halfway, ghost.scared = bits >> 19 & 1, bits >> 20 & 0x7FF
+        count, self.dots_left = maze.dot_count + maze.capsule_count, 0
+        for cell in range(count):
+            last = min(cell // 63 * 63 + 63, count) - 1
+            is_there = code[len(ghosts) // 2 + 1 + cell // 63] >> last - cell & 1
+            items[cell] = maze.items[cell] * is_there
+            self.dots_left += items[cell] == DOT
+        self.legal = maze.open_moves[self.pacman]
 
 
 def code_length(ghosts: int, items: int) -> int:

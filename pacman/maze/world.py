@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
+import numpy as np
+
+from pacman.core.index import UNKNOWN, StateIndex
+from pacman.core.listed import Listing
+from pacman.core.mdp import MDP
 from pacman.core.moves import MASKS, STOP, MoveSets
 from pacman.core.packing import copy_position
 from pacman.core.state import Observation, StateSpace
 from pacman.core.world import World
 from pacman.errors import InputError
-from pacman.jit import allocate, compiled, primitives, put
-from pacman.maze import rules
+from pacman.jit import Bools, allocate, compiled, primitives, put
+from pacman.maze import exact, rules
 from pacman.maze.danger import Workspace
 from pacman.maze.features import SETS, choose_features, linked
 from pacman.maze.geometry import Maze
@@ -16,6 +23,7 @@ from pacman.maze.ghosts import GHOSTS, GhostPolicy
 from pacman.maze.layout import Layout
 from pacman.maze.options import MazeOptions
 from pacman.maze.state import State, code_length
+from pacman.planning.solvers import Planner
 
 
 class MazeWorld(World[State]):
@@ -27,6 +35,7 @@ class MazeWorld(World[State]):
     stop = STOP
     first: State  # the start, which no one else may touch
     ghost_policy: GhostPolicy
+    listed: StateIndex  # the model's states, once it has been asked for
 
     def __init__(self, options: MazeOptions) -> None:
         maze, homes = Maze(options.layout), options.ghost_starts
@@ -34,6 +43,7 @@ class MazeWorld(World[State]):
         super().__init__(options, space, max(2000, 15 * maze.cells) * options.levels)
         self.ghost_policy = GHOSTS[options.ghosts](self.random)
         self._guest_house: MazeWorld | None = None
+        self.listed, self._models = StateIndex(0, 0), dict[float, MDP]()
 
         features = options.features or ()
         self.feature_names = tuple(choose_features(features)) if features else ()
@@ -79,6 +89,51 @@ class MazeWorld(World[State]):
 
     def relink(self) -> None:
         self.first.feature_functions.relink()
+
+    @cached_property
+    def listing(self) -> Listing:
+        listing, index = exact.list_states(self.first, self.name)
+        put(self, listed=index)
+        return listing
+
+    def model(self, gamma: float) -> MDP:
+        if gamma not in self._models:
+            self._models = {gamma: exact.MazeMDP(self.listing, gamma, self.first)}
+        return self._models[gamma]
+
+    def best_win_chance(self) -> float:
+        """The highest that any policy has. That need not be the policy with the best score."""
+        mdp = exact.for_winning(self.listing)
+        return mdp.at_start(Planner(mdp).best_chances())
+
+    def number_by_model(self) -> None:
+        _ = self.listing
+        put(self.space, index=self.listed, is_indexed=True, is_exact=True)
+        self.space.has_rows = True
+
+    def seen(self, mdp: MDP) -> Bools:
+        """Without a table, no one has kept count."""
+        seen = np.ones(mdp.size, bool)
+        if self.space.is_indexed:
+            self._mark_unseen(self.new_state(), seen)
+        return seen
+
+    @compiled
+    def _mark_unseen(self, s: State, seen: Bools) -> None:
+        for number in range(len(seen)):
+            self.place(s, number)
+            s.encode()
+            seen[number] = self.space.index.row_of(s.code, False) != UNKNOWN
+
+    @compiled
+    def place(self, s: State, number: int) -> None:
+        if not 0 <= number < self.listed.rows:
+            raise IndexError("there is no such state")
+        primitives.overwrite(s, self.first)
+        if number < exact.START:
+            s.terminal, s.won = True, number == exact.WON
+        else:
+            s.decode(self.listed.codes[number])
 
     def new_state(self) -> State:
         return self.first.copy()

@@ -65,6 +65,13 @@ class Planner:
         )
         return Solution(V, plan, changes + rounds)
 
+    def best_chances(self) -> Floats:
+        """Where the only reward is 1 for a win. From 0, the values then rise to the answer."""
+        V, choice = np.zeros(self.mdp.size), np.full(self.mdp.size, BEST, np.int32)
+        while self.mdp._sweep(V, choice, self._certain, self._sweep_order) > 1e-12:
+            pass
+        return V
+
     def policy_iteration(self, first: Indices) -> Solution:
         plan, V, changes, seen = first.copy(), np.zeros(self.mdp.size), [], set[int]()
         # The rounding in two evaluations could swap equally good policies for ever.
@@ -173,6 +180,12 @@ class Planner:
         return np.concatenate([found, np.flatnonzero(~marked).astype(np.int32)])
 
     @cached_property
+    def _sweep_order(self) -> Indices:
+        if self.mdp.is_from_start:
+            return np.arange(self.mdp.size - 1, -1, -1, dtype=np.int32)
+        return self._order
+
+    @cached_property
     def _loitering(self) -> tuple[Bools, Indices]:
         """Where one can stay for ever at no cost, and the moves that do it."""
         inside, plan = ~self.mdp.ending, np.zeros(self.mdp.size, np.int32)
@@ -229,7 +242,7 @@ class Planner:
     ) -> bool:
         """Sweep until the error is within the tolerance; False if that takes too long."""
         for _ in range(300 + 2 * math.isqrt(self.mdp.size)):
-            changes.append(self.mdp._sweep(V, choice, chances, self._order))
+            changes.append(self.mdp._sweep(V, choice, chances, self._sweep_order))
             if changes[-1] <= TOLERANCE and self.error_bound(V, changes[-1]) <= TOLERANCE:
                 return True
         return False

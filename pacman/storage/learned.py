@@ -162,7 +162,7 @@ def decoded(run: AnyRun, snapshot: Snapshot, is_same_world: bool) -> Values:
     document = snapshot.document
     decoder = Decoder(snapshot.arrays, run.world if is_same_world else None, _named(run))
     # Saved states need their rows, so the index comes first.
-    if run.world.space.is_indexed:
+    if isinstance(run.agent, TableAgent) and run.world.space.is_indexed:
         restore_index(run, snapshot.arrays[CODES], document[CAPACITY])
     decoder.read_batches(document["batches"])
     values = {label: decoder.decode(node) for label, node in document["values"].items()}
@@ -233,7 +233,7 @@ def _place_for(run: AnyRun, label: str, places: dict[str, Place]) -> Place | Non
 
 def _restore_part(part: Kept, name: str, value: object) -> None:
     fresh = getattr(part, name)
-    if not (np.size(fresh) and np.size(value)):  # unused, by the settings of then or of now
+    if not (np.size(fresh) and np.asarray(value).size):  # unused, by the settings of then or of now
         return
     if getattr(value, "shape", ()) != np.shape(fresh) or not is_data(fresh):
         raise InputError("the saved model can't be used with this agent and world")

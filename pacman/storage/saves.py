@@ -193,8 +193,9 @@ def _restore(run: AnyRun, document: Node, arrays: Arrays, is_same_world: bool) -
                 float(wins),
                 float(score),
                 [*map(float, weights)],
+                *map(float, moves),
             )
-            for n, wins, score, weights in curve
+            for n, wins, score, weights, *moves in curve
         ]
         if document["version"] == 1:
             values = migrations.values_from_1(run, encoded, arrays)
