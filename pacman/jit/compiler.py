@@ -10,7 +10,7 @@ from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 
 from pacman.errors import PluginError
-from pacman.jit import cache, operations
+from pacman.jit import cache, operations, recursion
 from pacman.jit.clock import compile_listeners
 from pacman.jit.extension import StructType, numba_type
 from pacman.jit.layout import Declaration
@@ -40,7 +40,7 @@ def dispatcher(declared: Declaration, is_wrapped: bool) -> Any:
         cache=bool(folder),
         no_cfunc_wrapper=True,
         no_cpython_wrapper=not is_wrapped,
-        pipeline_class=operations.Pipeline,
+        pipeline_class=operations.Pipeline if declared.is_ours else recursion.UsersPipeline,
         **safety,
         **declared.options,
     )
