@@ -1,6 +1,7 @@
 """Everywhere that a plain-Python agent can keep what it learns: on itself, on its class, in a
 global variable or in a closure."""
 
+import gc
 import hashlib
 import inspect
 import pickle
@@ -9,6 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterator, MutableMapping, Sized
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
 from types import FunctionType, ModuleType
 
 from pacman.core.plugins import is_users_file
@@ -84,6 +87,15 @@ def shared_places(kind: type[Agent]) -> dict[str, Place]:
     return places
 
 
+def cached_results(thing: object) -> list[object]:
+    """What a `functools.cache` holds, which only the garbage collector can tell."""
+    tables = gc.get_referents(thing) if hasattr(thing, "cache_info") else []
+    own = getattr(thing, "__dict__", None)
+    return [
+        v for table in tables if type(table) is dict and table is not own for v in table.values()
+    ]
+
+
 def is_users(thing: type | ModuleType | FunctionType) -> bool:
     module = thing if isinstance(thing, ModuleType) else sys.modules.get(thing.__module__)
     file = getattr(module, "__file__", None)
@@ -91,22 +103,53 @@ def is_users(thing: type | ModuleType | FunctionType) -> bool:
 
 
 def _named_by(thing: object) -> Iterator[tuple[str, Place]]:
+    """A place without a name is only followed."""
     if isinstance(thing, type) and is_users(thing):
-        yield from (("", Place(own_values(thing), name)) for name in own_values(thing))
+        is_helper = not _is_fixed(thing)
+        for name, value in own_values(thing).items():
+            is_own = is_helper and not (is_reserved(name) or hasattr(value, "__get__"))
+            if is_own and not name.startswith(("_abc_", "_field")):
+                yield f"{thing.__name__}.{name}", Place(thing, name)
+            else:
+                yield "", Place(own_values(thing), name)
     elif (function := function_of(thing)) and is_users_file(function.__code__.co_filename):
         yield from _variables(function)
+        for name in ("__defaults__", "__kwdefaults__"):
+            if getattr(function, name):
+                yield f"{function.__qualname__}.{name}", Place(function, name)
 
 
 def _variables(function: FunctionType) -> Iterator[tuple[str, Place]]:
-    code = function.__code__
-    for name in dict.fromkeys(names_in(code, "LOAD_GLOBAL", "STORE_GLOBAL")):
-        yield name, Place(function.__globals__, name)
-        module = function.__globals__.get(name)
-        if isinstance(module, ModuleType) and is_users(module):
-            members = [member for member in names_in(code) if member in vars(module)]
-            yield from ((member, Place(vars(module), member)) for member in members)
+    code, known = function.__code__, function.__globals__
+    names = dict.fromkeys(names_in(code, "LOAD_GLOBAL", "STORE_GLOBAL"))
+    yield from ((name, Place(known, name)) for name in names)
+    for holder in (*map(known.get, names), *_imported_by(function)):
+        if isinstance(holder, ModuleType) and is_users(holder):
+            members = [member for member in names_in(code) if member in vars(holder)]
+            yield from ((member, Place(vars(holder), member)) for member in members)
+        elif isinstance(holder, type | FunctionType) and is_users(holder) and not _is_fixed(holder):
+            # An attribute that is first assigned in training is nowhere to be seen before it.
+            for member in {*names_in(code, "STORE_ATTR")} | ({*names_in(code)} & {*vars(holder)}):
+                if not (is_reserved(member) or hasattr(vars(holder).get(member), "__get__")):
+                    yield f"{holder.__name__}.{member}", Place(holder, member)
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         yield name, Place(cell, "cell_contents")
+
+
+def _is_fixed(thing: object) -> bool:
+    """An agent's class has its places already, and an enumeration can't change."""
+    return isinstance(thing, type) and issubclass(thing, Agent | Enum)
+
+
+def _imported_by(function: FunctionType) -> Iterator[ModuleType]:
+    """The neighbouring files that it imports only when it runs."""
+    folder = Path(function.__code__.co_filename).parent
+    for name in names_in(function.__code__, "IMPORT_NAME"):
+        if name not in sys.modules and (folder / f"{name}.py").is_file():
+            with suppress(Exception):  # the function will meet the same error, at its own line
+                exec(f"import {name}", function.__globals__, {})
+        if name in sys.modules:
+            yield sys.modules[name]
 
 
 def fingerprint(value: object) -> bytes | None:

@@ -8,6 +8,7 @@ import collections
 import enum
 import itertools
 from collections.abc import Mapping, Sequence
+from types import MethodWrapperType
 from typing import Any
 
 import numpy as np
@@ -148,7 +149,14 @@ class Encoder:
         if issubclass(kind, collections.deque):
             node["limits"] = self._column([thing.maxlen for thing in things])
         if issubclass(kind, collections.defaultdict):
-            node["defaults"] = self._column(_samples([thing.default_factory for thing in things]))
+            factories = [thing.default_factory for thing in things]
+            counters = {
+                f for f in factories if isinstance(f, MethodWrapperType)
+            }  # as `count().__next__`
+            self.lost |= {type(counter.__self__).__name__ for counter in counters}
+            node["defaults"] = self._column(
+                _samples([None if f in counters else f for f in factories])
+            )
         if any(
             attributes := [*map(attributes_of, things)] if kind not in (dict, list, set) else []
         ):

@@ -16,6 +16,7 @@ from pacman.jit.layout import layout_of
 from pacman.learning.belongings import (
     MISSING,
     Place,
+    cached_results,
     is_data,
     is_reserved,
     is_users,
@@ -24,6 +25,7 @@ from pacman.learning.belongings import (
 )
 from pacman.learning.kept import Kept
 from pacman.learning.luck import PythonLuck
+from pacman.learning.reading import mentions
 from pacman.learning.results import Results
 from pacman.learning.run import AnyRun, Progress
 from pacman.learning.solver import Solver
@@ -53,7 +55,8 @@ def _kept(run: AnyRun) -> dict[str, Kept]:
 def _named(run: AnyRun) -> dict[str, object]:
     """What a save may refer to by name, since whoever loads it has it too."""
     values = (place.get() for place in shared_places(type(run.agent)).values())
-    code = (value for value in values if isinstance(value, type | FunctionType))
+    # Of two with one name, the nearer counts: `dataclass(slots=True)` leaves a hidden twin.
+    code = [value for value in values if isinstance(value, type | FunctionType)][::-1]
     named = {
         thing.__qualname__: thing
         for thing in code
@@ -68,6 +71,11 @@ def _values(run: AnyRun, losses: list[str]) -> Values:
         value, is_ours = place.get(), label in fields and fields[label].is_ours
         if label in run.settings:
             values |= {} if np.array_equal(value, run.settings[label]) else {label: value}  # type: ignore[arg-type]
+        elif any(isinstance(r, list | dict | np.ndarray) for r in cached_results(value)):
+            losses.append(
+                f"What {place.name} has cached isn't saved. If your code changes those results, "
+                "keep them in a dictionary instead."
+            )
         elif not is_data(value) or (is_ours and not isinstance(value, np.ndarray | int | float)):
             continue
         elif place.name.startswith("_") and place.holder is agent:
@@ -126,14 +134,14 @@ def _encoded(run: AnyRun, values: Values) -> tuple[Snapshot, dict[str, float]]:
             snapshot.losses.append(
                 f"{_described(label)} holds a {kinds}, which a save can't keep: after loading, "
                 "that is as setup makes it. Numbers, text, arrays, states, collections and "
-                "objects of your own classes are kept."
+                "objects of classes at the top level of your file are kept."
             )
     return snapshot, sizes
 
 
 def _described(label: str) -> str:
-    where, _, name = label.rstrip("'").rpartition(".")
-    return {"": f"self.{name}", "class": f"The class's {name}"}.get(where, name)
+    where, _, name = label.rstrip("'").partition(".")
+    return {"global": name, "class": f"The class's {name}"}.get(where, f"self.{label}")
 
 
 def warn(snapshot: Snapshot) -> None:
@@ -200,6 +208,9 @@ def restore(run: AnyRun, values: Values, given: Collection[str] = ()) -> None:
             part.make_room(len(agent.Q))
     for label, value in values.items():
         where, _, name = label.partition(".")
+        if _is_unused(run, label, places):
+            problem = f"The save holds {_described(label)}, which the agent's file doesn't use."
+            warnings.warn(Notice(f"{problem} If you renamed it, it starts afresh."), stacklevel=1)
         if label == LUCK and run.luck:
             run.luck.restore(value)
         elif where in kept:
@@ -213,6 +224,12 @@ def restore(run: AnyRun, values: Values, given: Collection[str] = ()) -> None:
                 run.baseline.forget(label)
     if not all(part.is_sound() for part in kept.values()):
         raise InputError("the saved model names states that the world doesn't have")
+
+
+def _is_unused(run: AnyRun, label: str, places: dict[str, Place]) -> bool:
+    where, _, name = label.rpartition(".")
+    is_named = label in places or mentions(type(run.agent), name) or is_reserved(name)
+    return bool(run.luck) and not is_named and where.startswith(("global", "class")) == bool(where)
 
 
 def _place_for(run: AnyRun, label: str, places: dict[str, Place]) -> Place | None:
