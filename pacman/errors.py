@@ -34,7 +34,7 @@ class Notice(UserWarning):
 
 def blame(error: BaseException, culprit: Callable[..., Any] | str) -> BaseException:
     """Restate an exception with the last line that it passed in `culprit`'s file, if any."""
-    if isinstance(error, PluginError) or not isinstance(error, Exception):
+    if isinstance(error, PluginError) or not isinstance(error, Exception | SystemExit):
         return error
     filename = culprit if isinstance(culprit, str) else inspect.unwrap(culprit).__code__.co_filename
     frames = traceback.extract_tb(error.__traceback__)
@@ -42,6 +42,8 @@ def blame(error: BaseException, culprit: Callable[..., Any] | str) -> BaseExcept
     detail = str(error)
     if isinstance(error, SyntaxError) and error.filename == filename:
         lines, detail = [error.lineno], error.msg
+    if isinstance(error, SystemExit):
+        detail = "your code asked Python to exit"
     if not lines:
         return error
     blamed = PluginError(f"{filename}, line {lines[-1]}: {type(error).__name__}: {detail}")

@@ -298,9 +298,7 @@ COPIES = [
     (world, name)
     for name, kind in bundled_agents().items()
     for world in WORLDS
-    if applies(kind, WORLDS[world])
-    and not kind.is_human
-    and (world, pacman.Solver) not in [("maze", kind.__base__)]
+    if applies(kind, WORLDS[world]) and not kind.is_human
 ]
 
 

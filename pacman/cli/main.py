@@ -145,7 +145,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except click.Abort:
         return INTERRUPTED
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         from pacman.core.plugins import blame_users_files
 
         if (blamed := blame_users_files(error)) is error:

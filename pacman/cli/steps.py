@@ -11,6 +11,7 @@ from pacman.api import make_run
 from pacman.cli.options import Given
 from pacman.cli.terminal import Terminal, command
 from pacman.core import files
+from pacman.core.plugins import blame_users_files
 from pacman.core.world import World
 from pacman.errors import InputError
 from pacman.experiments import plots
@@ -112,6 +113,9 @@ def train(
             work(warning_of_losses(run, progress) if task.save else progress)
     except KeyboardInterrupt:
         finished = False
+    except SystemExit as request:
+        finished = False
+        terminal.note(f"{blame_users_files(request)}.")
     except TableFull as full:
         terminal.note(f"Training stopped early: {full}.")
     if not (finished := keep(run, task, terminal) and finished):

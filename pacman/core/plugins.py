@@ -60,7 +60,7 @@ def load_module(path: Path) -> ModuleType:
     try:
         with nullcontext() if ours else _importing_beside(path.resolve(), module):
             exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         blamed = blame(error, str(path))
         raise (
             blamed if isinstance(blamed, InputError) else PluginError(f"{path}: {error}")

@@ -8,6 +8,7 @@ from pacman.errors import InputError
 from pacman.jit import compiled, inlined, internal, primitives, unchecked, virtual
 from pacman.learning.novelty import Novelty
 from pacman.learning.rates import Rate, decayed
+from pacman.learning.reading import is_bundled
 from pacman.learning.settings import Setting, setting
 from pacman.learning.values import GreedyAgent, argmax
 
@@ -75,6 +76,7 @@ class ExploringLearner(Learner):
 
     _epsilon_: Rate
     _novelty_: Novelty
+    _explores_own_way_: bool  # so it can't be relied on to stop in evaluation
 
     @virtual
     def explore(self, s: AnyState) -> int:
@@ -85,7 +87,8 @@ class ExploringLearner(Learner):
 
     @compiled
     def act(self, s: AnyState) -> int:
-        return self.explore(s)
+        is_skipped = self._explores_own_way_ and not self.learning
+        return self.best_move(s) if is_skipped else self.explore(s)
 
     def _prepare_(self, world: World) -> None:
         super()._prepare_(world)
@@ -93,7 +96,7 @@ class ExploringLearner(Learner):
             raise InputError(
                 f"curiosity needs states that can be listed, unlike the {world.kind}'s"
             )
-        self._epsilon_ = Rate()
+        self._epsilon_, self._explores_own_way_ = Rate(), not is_bundled(type(self).explore)
         self._novelty_ = Novelty((world.rows or 0) if self.curiosity else 0, world.moves)
 
     @unchecked

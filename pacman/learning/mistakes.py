@@ -1,10 +1,13 @@
 """Slips in a user's agent that Python itself would let pass without a word."""
 
 import difflib
+import dis
 import inspect
 import re
 import warnings
 from types import FunctionType
+
+import numpy as np
 
 from pacman.core.state import Observation
 from pacman.core.world import World
@@ -16,8 +19,8 @@ from pacman.jit.layout import layout_of, virtual_methods
 from pacman.jit.struct import own_values
 from pacman.learning.agent import Agent, learns, overrides
 from pacman.learning.belongings import Baseline, own_places, shared_places
-from pacman.learning.learner import Learner
-from pacman.learning.reading import is_bundled, own_functions
+from pacman.learning.learner import ExploringLearner, Learner
+from pacman.learning.reading import is_bundled, mentions, own_functions
 from pacman.learning.solver import Solver
 from pacman.learning.values import GreedyAgent
 
@@ -109,6 +112,7 @@ def review_agent(agent: Agent, world: World) -> None:
     for name in hidden:
         if hasattr(kind, name) and (name != "q" or "act" not in own_functions(kind)):
             raise PluginError(f"{_place(kind)}: self.{name} hides the method {name}: rename it")
+    _review_habits(kind)
     gamma = getattr(agent, "gamma", None)
     if world.gamma is not None and isinstance(gamma, int | float) and gamma != world.gamma:
         _notice(
@@ -117,16 +121,58 @@ def review_agent(agent: Agent, world: World) -> None:
         )
 
 
+def _review_habits(kind: type[Agent]) -> None:
+    functions = own_functions(kind)
+    if (act := functions.get("act")) and learns(kind) and not is_bundled(act):
+        names, steps = {*names_in(act.__code__)}, [*dis.get_instructions(act)]
+        draws = (
+            at for at, step in enumerate(steps) if step.argval in ("random", "uniform", "rand")
+        )
+        tosses = any(step.argval in ("<", ">") for at in draws for step in steps[at : at + 8])
+        is_own_rate = "epsilon" not in names or not issubclass(kind, ExploringLearner)
+        if tosses and is_own_rate and not mentions(kind, "learning"):
+            _notice("act seems to explore in evaluation too. Explore only `if self.learning`.")
+    for function in functions.values():
+        if "hash" in (used := {*names_in(function.__code__, "LOAD_GLOBAL")}) and used & {
+            "str",
+            "repr",
+        }:
+            _notice(
+                "The hash of a text differs in each run of Python, so a saved agent won't find "
+                "what it keeps under one. Use the state itself as the key."
+            )
+
+
 def review_training(agent: Agent, baseline: Baseline) -> None:
     """After some training in which there were rewards."""
-    fields = layout_of(type(agent)).fields
+    kind, fields = type(agent), layout_of(type(agent)).fields
     for name in fields.keys() & {"weights", "Q", "V"}:
-        places = own_places(agent) | shared_places(type(agent))
+        if getattr(agent, name).any():
+            continue
+        places = own_places(agent) | shared_places(kind)
         others = (label for label in places if label not in fields or not fields[label].is_ours)
-        if not getattr(agent, name).any() and not any(
-            baseline.has_changed(label, places[label].get()) for label in others
-        ):
+        if not any(baseline.has_changed(label, places[label].get()) for label in others):
             _notice(f"Training left self.{name} at 0. Does your rule store its result there?")
+        elif name == "V":
+            _notice("Training left self.V at 0, and that is what is shown: keep the values there.")
+        elif not own_functions(kind).keys() & {"q", "act", "best_move"}:
+            _notice(
+                f"Training left self.{name} at 0, and the agent plays by that. Keep the values "
+                "there, or else write q(self, s, a) to read them from where you do."
+            )
+
+
+def review_solving(agent: Solver) -> None:
+    if (
+        agent.sweeps
+        and agent.mdp.reward.any()
+        and not (agent.V.any() or mentions(type(agent), "pi"))
+    ):
+        _notice("The sweeps left self.V at 0. Store the values there, or return them from sweep.")
+    if isinstance(vars(agent).get("policy"), dict | list | np.ndarray) and not mentions(
+        type(agent), "pi"
+    ):
+        _notice("self.policy isn't played: a solver plays self.pi, or else greedily for self.V.")
 
 
 def _notice(message: str) -> None:

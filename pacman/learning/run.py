@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from typing import Generic, Self, TypeVar, cast
 
 from pacman import limits
@@ -112,8 +112,15 @@ class Run(Generic[W, A]):
     def measures(self) -> Measures:
         gamma = float(getattr(self.agent, "gamma", 1.0))
         if self._measures is None or self._measures.mdp is not self.world.model(gamma):
-            self._measures = Measures(self.world, self.agent, self.loop().in_charge)
+            self._measures = Measures(self.world, self.agent, self._evaluating)
         return self._measures
+
+    @contextmanager
+    def _evaluating(self) -> Iterator[None]:
+        with (loop := self.loop()).in_charge():
+            if self.luck:
+                loop._seed_python()
+            yield
 
     def rms_error(self) -> float:
         return self.measures.rms_error()
@@ -174,8 +181,10 @@ class Run(Generic[W, A]):
 
     def _solve(self, agent: solver.Solver) -> None:
         started = work_clock()
-        with self.loop().in_charge():
+        with self._evaluating():
             solver.solve(agent)
+        if self.luck:
+            mistakes.review_solving(agent)
         self.training = Results(seconds=work_clock() - started)
 
     def _note_training(self, batch: Results, end: int) -> None:

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from pacman.core.mdp import MDP
+from pacman.core.mdp import BEST, MDP
 from pacman.core.policy import Policy
 from pacman.core.state import AnyState
 from pacman.core.world import World
@@ -20,6 +20,8 @@ from pacman.learning.values import GreedyAgent
 from pacman.planning.bellman import largest_change
 from pacman.planning.solvers import TOLERANCE, Planner, Solution, planner_of
 
+LULL = 20  # times round all the states without a change, after which a solver has stopped
+SETTLED = 1e-6
 PATIENCE = 10_000  # sweeps, or more if γ is so close to 1 that they are needed
 
 
@@ -91,6 +93,7 @@ class Solver(GreedyAgent):
         put(self, V=np.zeros(self.mdp.size), previous=np.zeros(self.mdp.size))
         put(self, pi=self.given.likeliest, _played_=self.given, sweeps=0)
         self._changes_: list[float] = []  # the largest in each sweep
+        self._widest_ = 1  # the most states that one sweep has changed
         self._is_solved_ = False
 
     @property
@@ -119,7 +122,27 @@ def step(solver: Solver) -> bool:
     solver._changes_.append(change := largest_change(before, solver.V))
     if np.isnan(change):
         raise PluginError.at(type(solver).sweep, f"after sweep {solver.sweeps}, a value is NaN")
-    return bool(change) or (moves is not None and not np.array_equal(moves, solver.pi))
+    if moves is not None and not np.array_equal(moves, solver.pi):
+        return True
+    return _may_go_on(solver, change, 0.0)
+
+
+def _may_go_on(solver: Solver, change: float, negligible: float) -> bool:
+    """A user's sweep may visit only some states, so one that changes nothing proves little."""
+    if all(map(is_bundled, _methods(solver))):
+        return change > negligible
+    mdp, V = solver.mdp, solver.V
+    solver._widest_ = max(solver._widest_, int(np.count_nonzero(solver.previous != V)))
+    if change > negligible:
+        return True
+    lull = LULL * mdp.size // solver._widest_
+    if solver.sweeps > lull and max(solver._changes_[-lull:]) <= negligible:
+        return False
+    choice = solver.given.choice if solver.follows_policy else np.full(mdp.size, BEST, np.int32)
+    residual = mdp._sweep(
+        V.copy(), choice, solver.given.chances, np.flatnonzero(np.isfinite(V)).astype(np.int32)
+    )
+    return residual > SETTLED
 
 
 def choose_moves(solver: Solver) -> None:
@@ -170,9 +193,10 @@ def _sweep_to_the_end(solver: Solver) -> None:
     patience = PATIENCE if solver.gamma == 1 else max(PATIENCE, 40 / (1 - solver.gamma))
     while step(solver):
         change = solver._changes_[-1]
-        if change > 0 and (change < 1e-12 or planner.error_bound(solver.V, change) < TOLERANCE):
+        is_small = change < 1e-12 or planner.error_bound(solver.V, change) < TOLERANCE
+        if change > 0 and is_small and not _may_go_on(solver, change, max(change, 1e-12)):
             break
-        if solver.sweeps - start > patience:
+        if solver.sweeps - start > patience * max(1, solver.mdp.size // (4 * solver._widest_)):
             problem = (
                 f"after {solver.sweeps - 1:,} sweeps, a value still changes by {change:.3g} in "
                 "each. Use --iterations to see the first few"

@@ -44,6 +44,9 @@ class Ghost(Record):
         ("eaten", ctypes.c_bool),
     )
 
+    def __hash__(self) -> int:
+        raise TypeError("a ghost changes, so it can't be a key: use ghost.cell, or the whole state")
+
     def __repr__(self) -> str:
         return f"Ghost(cell={self.cell}, heading={LETTERS[self.heading]}, scared={self.scared})"
 
