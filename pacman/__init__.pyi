@@ -2,6 +2,8 @@
 
 from .api import train as train
 from .api import train_grid as train_grid
+from .api import train_gym as train_gym
+from .core.mdp import MDP as MDP
 from .core.moves import EAST as EAST
 from .core.moves import NORTH as NORTH
 from .core.moves import SOUTH as SOUTH
@@ -17,6 +19,8 @@ from .gridworld.reading import load_grid as load_grid
 from .gridworld.reading import parse_grid as parse_grid
 from .gridworld.world import GridState as GridState
 from .gridworld.world import GridWorld as GridWorld
+from .gym.source import from_gym as from_gym
+from .gym.world import GymWorld as GymWorld
 from .jit import compiled as compiled
 from .learning import tuning as tuning
 from .learning.agent import Agent as Agent

@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from pacman.core.world import World
 from pacman.gridworld.world import GridWorld
+from pacman.gym.world import GymWorld, SteppedWorld
 from pacman.learning.agent import Agent
 from pacman.learning.loader import AgentChoice
 from pacman.learning.request import Request
@@ -14,6 +15,7 @@ from pacman.storage.learned import warning_of_losses
 W = TypeVar("W", bound=World)
 MazeRun = Run[MazeWorld, Agent]
 GridRun = Run[GridWorld, Agent]
+GymRun = Run[GymWorld | SteppedWorld, Agent]
 
 
 def make_run(
@@ -50,3 +52,15 @@ def train_grid(
 ) -> GridRun:
     """Solve or learn a grid world."""
     return _trained(make_run(GridWorld, agent, seed, layout=layout, **options), episodes)
+
+
+def train_gym(
+    agent: AgentChoice = "value",
+    layout: object = None,
+    *,
+    episodes: int | None = None,
+    seed: int | None = None,
+    **options: object,
+) -> GymRun:
+    """Solve or learn a Gymnasium ID, an environment, a bare table `P`, or what `from_gym` gives."""
+    return _trained(make_run(GymWorld, agent, seed, layout=layout, **options), episodes)

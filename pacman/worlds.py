@@ -2,6 +2,7 @@
 
 from pacman.core.world import World
 from pacman.gridworld.world import GridWorld
+from pacman.gym.world import GymWorld
 from pacman.maze.world import MazeWorld
 
-WORLDS: dict[str, type[World]] = {world.kind: world for world in (MazeWorld, GridWorld)}
+WORLDS: dict[str, type[World]] = {world.kind: world for world in (MazeWorld, GridWorld, GymWorld)}

@@ -12,6 +12,7 @@ from pacman.errors import InputError
 from pacman.gridworld.world import GridWorld
 from pacman.maze.world import MazeWorld
 from pacman.storage import replays, saves
+from pacman.worlds import WORLDS
 
 _FRONTS: dict[type[World], Callable[..., int]] = {
     MazeWorld: maze.carry_out,
@@ -23,7 +24,7 @@ def watch(given: Given) -> int:
     task = Task.of(given | {"episodes": 0})
     with Terminal(task.as_json).open() as terminal:
         run = saves.load(str(task.load), task.agent, seed=task.seed, **task.options)
-        return _FRONTS[type(run.world)](run, task, terminal)
+        return _FRONTS[WORLDS[run.world.kind]](run, task, terminal)
 
 
 def replay(given: Given) -> int:

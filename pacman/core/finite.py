@@ -15,7 +15,7 @@ from pacman.core.packing import copy_position
 from pacman.core.state import Observation, StateSpace
 from pacman.core.world import Options, World
 from pacman.errors import InputError
-from pacman.jit import Bools, IntTable, ReadOnly, allocate, compiled, unchecked
+from pacman.jit import Bools, Floats, IntTable, ReadOnly, allocate, compiled, unchecked
 
 ONE_HOT = "onehot"
 
@@ -126,10 +126,11 @@ class ModelledWorld(FiniteWorld[F]):
     is_measured = True
 
     mdp: MDP
+    start_limits: Floats  # the starts' chances, summed
 
     def __init__(self, options: Options, mdp: MDP, wins: Bools, usual_moves: int) -> None:
         super().__init__(options, mdp.sets, wins, usual_moves)
-        self.mdp = mdp
+        self.mdp, self.start_limits = mdp, np.cumsum(mdp.start_chance)
 
     @property
     def gamma(self) -> float:
@@ -161,11 +162,12 @@ class ModelledWorld(FiniteWorld[F]):
 
     @unchecked
     def draw_start(self) -> int:
-        mdp, index = self.mdp, 0
-        luck = self.random.uniform() if len(mdp.starts) > 1 else 0.0
-        while index < len(mdp.starts) - 1 and luck >= mdp.start_chance[index]:
-            luck, index = luck - mdp.start_chance[index], index + 1
-        return int(mdp.starts[index])
+        starts, summed = self.mdp.starts, self.start_limits
+        luck, low, high = self.random.uniform() if len(starts) > 1 else 0.0, 0, len(starts) - 1
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (middle + 1, high) if luck >= summed[middle] else (low, middle)
+        return int(starts[low])
 
     @unchecked
     def restart(self, s: FiniteState, number: int) -> None:

@@ -40,6 +40,7 @@ class StateSpace(Frozen):
         self.sets, self.has_rows = sets, has_rows
         self.index = StateIndex(0, 0)
         self.identity: object = None  # equal for worlds whose states are the same
+        self.legend: tuple[object, ...] = ()  # what its states need in order to name themselves
         self.loop: object = None  # the one that is running now
 
     def start_index(self, width: int, cap: int) -> None:

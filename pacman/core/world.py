@@ -22,6 +22,7 @@ from pacman.jit import Bools, Frozen, virtual
 
 S = TypeVar("S", bound=Observation, default=AnyState)
 DEFAULT_FEATURES = "default"  # as the `features` option: the world's usual ones
+Given = Mapping[str, Any]  # options as a user gave them, unchecked
 Plain = str | int | float | None
 
 
@@ -39,12 +40,12 @@ class Options:
         return [field.name for field in fields(cls)]
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> Self:
+    def of(cls, given: Given) -> Self:
         """From what the user gave. This is the one place where it is checked."""
         raise NotImplementedError
 
     @staticmethod
-    def checked_moves(given: Mapping[str, Any]) -> int | None:
+    def checked_moves(given: Given) -> int | None:
         moves = given.get("max_moves")
         return None if moves is None else limits.whole("max_moves", moves, 1, limits.COUNT)
 
@@ -119,8 +120,13 @@ class World(Frozen, Generic[S]):
         return cls.of(cls.option_class.of({k: v for k, v in given.items() if v is not None}))
 
     @classmethod
+    def chosen_by(cls, options: Options) -> type[World]:
+        """Its own class, unless the options call for a sister of the same kind."""
+        return cls
+
+    @classmethod
     def of(cls, options: Options) -> Self:
-        return cls(options)  # type: ignore[call-arg]
+        return cls.chosen_by(options)(options)  # type: ignore[call-arg, return-value]
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         memo[WHOLE_WORLD] = True
@@ -209,6 +215,10 @@ class World(Frozen, Generic[S]):
     def arranged(self, per_state: NDArray[np.object_]) -> object:
         """Something for each of the model's states, as the lists that users are given."""
         return per_state.tolist()
+
+    def move_label(self, a: int) -> object:
+        """The move, in a policy that users are given."""
+        return self.move_letters[a]
 
     def joined(self, letters: Iterable[str]) -> str:
         return ("" if all(len(letter) == 1 for letter in self.move_letters) else " ").join(letters)

@@ -1,13 +1,13 @@
 """The grid world's options."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from pacman import limits
 from pacman.core import files
 from pacman.core.finite import ONE_HOT
-from pacman.core.world import DEFAULT_FEATURES, Options
+from pacman.core.world import DEFAULT_FEATURES, Given, Options
 from pacman.errors import unknown
 from pacman.gridworld.grid import WALL, Grid
 from pacman.gridworld.reading import load_grid, parse_grid
@@ -34,7 +34,7 @@ class GridOptions(Options, Physics):
     _not_plain_ = (*Options._not_plain_, "trials")
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> Self:
+    def of(cls, given: Given) -> Self:
         layout = load_grid(given.get("layout", "book"))
         given = {**layout.settings, **given}
         physics = {field.name: given.get(field.name, field.default) for field in fields(Physics)}

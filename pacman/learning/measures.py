@@ -195,5 +195,6 @@ class Measures:
                 [self.world.joined(letters[row > 0]) for row in policy.chances], object
             )[policy.choice]
         else:
-            names = letters[self.planner.way_out_within(policy)]
+            labels = np.array([*map(self.world.move_label, range(mdp.moves))], object)
+            names = labels[self.planner.way_out_within(policy)]
         return self.world.arranged(np.where(mdp.ending, None, names))  # type: ignore[call-overload]

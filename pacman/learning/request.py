@@ -49,7 +49,10 @@ class Request(Generic[W]):
         seed = (
             secrets.randbelow(10**6) if seed is None else limits.whole("seed", seed, 0, limits.SEED)
         )
-        return Request(world, world.option_class.of(options), agent, kind, own, seed)
+        checked = world.option_class.of(options)
+        if not applies(kind, world.chosen_by(checked)):
+            raise InputError(f"{name} needs a model, and {checked.layout_name} has none")
+        return Request(world, checked, agent, kind, own, seed)
 
     @property
     def name(self) -> str:

@@ -1,11 +1,11 @@
 """The maze game's options."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from pacman import limits
-from pacman.core.world import DEFAULT_FEATURES, Options
+from pacman.core.world import DEFAULT_FEATURES, Given, Options
 from pacman.errors import InputError, unknown
 from pacman.maze.features import BY_NAME, DEFAULT, Feature, choose_features
 from pacman.maze.ghosts import GHOSTS
@@ -22,7 +22,7 @@ class MazeOptions(Options):
     levels: int = 1
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> Self:
+    def of(cls, given: Given) -> Self:
         layout = load_layout(given.get("layout", "medium"))
         if (ghosts := str(given.get("ghosts", cls.ghosts)).lower()) not in GHOSTS:
             raise unknown("kind of ghost", given["ghosts"], GHOSTS)

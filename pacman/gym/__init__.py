@@ -1,0 +1,1 @@
+"""Gymnasium's environments, and bare tables of transitions, as worlds."""
