@@ -1,0 +1,64 @@
+"""The measures, worked by hand. Without noise, A is worth 1.02 and B 1.9."""
+
+import math
+
+import pytest
+from pytest import approx
+from support import E, N, totals
+from worked import A, B, drive, row
+
+from pacman import Results
+
+
+def test_rms_error_covers_the_cells_seen_and_no_exit():
+    run = row("qlearn", alpha=0.25)
+    assert math.isnan(run.rms_error())
+    drive(run, N)
+    run.agent.Q[A], run.agent.Q[B] = [0, 0, 1.32, 0], [1.5, 0, 0, 0]
+    assert run.rms_error() == approx(0.3)
+    drive(run, E, E)
+    run.agent.Q[A], run.agent.Q[B] = [0, 0, 1.32, 0], [1.5, 0, 0, 0]
+    assert run.rms_error() == approx(math.sqrt((0.3**2 + 0.4**2) / 2))
+
+
+def test_a_passive_learners_error_is_against_its_own_policy():
+    run = row("td", policy="random")
+    drive(run, E, E)
+    run.agent.V[[A, B]] = [-1.1, -0.7]  # the truth is −1.4 and −0.3
+    assert run.rms_error() == approx(math.sqrt((0.3**2 + 0.4**2) / 2))
+    assert run.policy_loss() == approx(1.02 + 1.4, abs=1e-6)
+
+
+def test_policy_loss_follows_the_policy_as_it_changes():
+    run = row("qlearn")
+    drive(run, E, E)
+    run.agent.Q[B] = [0, 0, 2, 0]
+    for q, value in [
+        ([0, 0, 2, 0], 1.02),
+        ([0, 0, 0, 2], -0.5 / (1 - 0.8)),
+        ([2, 0, 2, 0], (-0.5 + 0.8 * 1.9 / 2) / (1 - 0.8 / 2)),  # a tie is tossed for
+    ]:
+        run.agent.Q[A] = q
+        assert run.policy_loss() == approx(1.02 - value, abs=1e-6)
+
+
+def test_results_add_up_and_average_over_games():
+    results = Results(3, 1, 1, 20, -4.0, 0.5) + Results(5, 2, 0, 16, 14.0, 0.25)
+    assert results == Results(8, 3, 1, 36, 10.0, 0.75)
+    assert (results.win_rate, results.mean_score, results.mean_moves) == (3 / 8, 10 / 8, 36 / 8)
+
+
+@pytest.mark.parametrize(
+    "options", [{"policy": "E", "noise": 0.8}, {"policy": "random"}], ids=["world", "agent"]
+)
+def test_evaluation_has_other_luck_than_training(options):
+    # A passive learner plays alike in both, so only luck can tell them apart.
+    def lengths(learning):
+        loop = row("td", **options).loop(learning)
+        return [loop.advance(10_000, game + 1) or loop.state.moves for game in range(20)]
+
+    assert lengths(True) == lengths(True)
+    assert len(set(lengths(True))) > 5
+    assert sum(a == b for a, b in zip(lengths(True), lengths(False), strict=True)) < 8
+    run = row("td", **options)
+    assert totals(run.evaluate(20))[2] == sum(lengths(False))
