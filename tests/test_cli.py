@@ -26,10 +26,27 @@ def test_gridworld_json_and_text(cli):
     result = cli("gridworld --json").json
     assert result["policy"] == [["E", "E", "E", None], ["N", None, "N", None], ["N", "W", "W", "W"]]
     assert result["values"][1][1] is None
-    assert (result["rms_error"], result["policy_loss"]) == (0, 0)
     assert cli("gridworld --agent qlearn --train 0 --json").json["rms_error"] is None
     assert cli("gridworld --agent evaluate --policy S --json").json["policy_loss"] is None
     assert "0.7053 ↑  0.6553 ←" in cli("gridworld --headless").out
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "loss"),
+    [
+        ("--agent value", 0, 0),
+        ("--agent value --iterations 2", 1.92 / 2**0.5, 0),  # V is −0.9 and 1.9
+        ("--agent policy --policy W --iterations 1", ((3.52**2 + 4.4**2) / 2) ** 0.5, 3.52),
+        ("--agent evaluate --policy W", 0, 3.52),
+    ],
+)
+def test_a_solvers_error_and_loss_are_measured(cli, options, error, loss):
+    # The two cells are worth 1.02 and 1.9 at best, and −0.5 / (1 − 0.8) = −2.5 going west.
+    grid = write("row.grid", "S . +3")
+    command = f"gridworld -l {grid} --gamma 0.8 --living-reward -0.5 --noise 0 {options}"
+    result = cli(f"{command} --json").json
+    assert (result["rms_error"], result["policy_loss"]) == pytest.approx((error, loss), abs=1e-6)
+    assert f"RMS error    {error:.4f}\nPolicy loss  {loss:.4f}" in cli(f"{command} --headless").out
 
 
 def test_with_no_display_a_run_still_saves_and_prints_a_command_that_works(cli):
