@@ -95,10 +95,10 @@ def test_the_seed_decides_everything(fresh):
 )
 def test_a_copy_goes_on_as_an_unbroken_run_and_leaves_the_original_alone(fresh, carry):
     unbroken, original = outcome(trained(fresh())), trained(fresh(), 11)
-    halfway, twin = outcome(original), carry(original)
-    assert outcome(twin) == halfway
+    halfway, curve, twin = outcome(original), original.curve.copy(), carry(original)
+    assert (outcome(twin), twin.curve) == (halfway, curve)
     assert outcome(trained(twin, EPISODES - 11)) == unbroken
-    assert outcome(original) == halfway
+    assert (outcome(original), original.curve) == (halfway, curve)
     assert outcome(trained(original, EPISODES - 11)) == unbroken
 
 

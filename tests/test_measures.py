@@ -1,10 +1,11 @@
 """The measures, worked by hand. Without noise, A is worth 1.02 and B 1.9."""
 
 import math
+from itertools import pairwise
 
 import pytest
 from pytest import approx
-from support import E, N, totals
+from support import E, N, W, totals
 from worked import A, B, drive, row
 
 from pacman import Results
@@ -40,6 +41,23 @@ def test_policy_loss_follows_the_policy_as_it_changes():
     ]:
         run.agent.Q[A] = q
         assert run.policy_loss() == approx(1.02 - value, abs=1e-6)
+
+
+def test_totals_count_wins_losses_and_time_outs_alike():
+    results = drive(row("qlearn", "-2 S +3", max_moves=2), E, N, W, N, N).take_results()
+    assert (results.games, results.wins, results.timeouts, results.moves) == (3, 1, 1, 5)
+    assert results.total_score == approx((-0.5 + 3) + (-1 - 2) + -1)
+
+
+def test_a_point_of_the_curve_covers_the_episodes_since_the_last():
+    run, twin = (row("td", "-2 S +3", policy="random") for _ in range(2))
+    run.train(60)
+    games = [twin.train(1) for _ in range(60)]
+    ends = [point.episodes for point in run.curve]
+    spans = [sum(games[start:end], Results()) for start, end in pairwise([0, *ends])]
+    assert ends[-1] == 60 > len(ends)
+    assert [point.win_rate for point in run.curve] == [span.win_rate for span in spans]
+    assert [point.mean_score for point in run.curve] == [span.mean_score for span in spans]
 
 
 def test_results_add_up_and_average_over_games():
