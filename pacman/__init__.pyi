@@ -25,7 +25,7 @@ from .jit import compiled as compiled
 from .learning import tuning as tuning
 from .learning.agent import Agent as Agent
 from .learning.agent import Explanation as Explanation
-from .learning.counts import SampleModel as SampleModel
+from .learning.counts import PlanningModel as PlanningModel
 from .learning.episode import Episode as Episode
 from .learning.learner import Learner as Learner
 from .learning.linear import LinearAgent as LinearAgent

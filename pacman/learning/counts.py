@@ -78,8 +78,8 @@ class CountedModel(Kept):
         return 0 <= self.known_count <= states and all(are_within)
 
 
-class SampleModel(CountedModel):
-    """One to draw imagined moves from. They name states by their rows."""
+class PlanningModel(CountedModel):
+    """One for a table to imagine moves with. It names states by their rows."""
 
     imagined: IndexTable  # the latest (s, a), since the last real move
     imagined_count: int = 0
@@ -101,32 +101,33 @@ class SampleModel(CountedModel):
         self.imagined_count = 0
 
     @inlined
-    def imagine(self, random: Random) -> tuple[int, int, float, int]:
-        """(s, a, r, s'): a state that it has been in, a move that it has tried there, that
-        move's mean reward, and a next state as likely as the counts say."""
+    def pick(self, random: Random) -> tuple[int, int]:
+        """A state that it has been in, and a move that it has tried there."""
         if not self.known_count:
-            raise IndexError("the model can't imagine a move before it has recorded one")
+            raise IndexError("the model has no move to pick before it has recorded one")
         s, moves = np.uint64(self.known[np.uint64(random.below(self.known_count))]), self.N.shape[1]
         tried, count = primitives.scratch(moves), 0
         for move in range(moves):
             tried[np.uint64(count)] = move
             count += self.N[s, move] > 0
-        a = np.uint64(tried[np.uint64(random.below(count))])
-        luck, k = random.uniform() * self.N[s, a], 0
-        for i in range(self.count.shape[2] - 1):
-            luck -= self.count[s, a, i]
-            k += (luck >= 0) & (self.count[s, a, i + 1] > 0)
+        a = int(tried[np.uint64(random.below(count))]) if count else 0
         latest = np.uint64(self.imagined_count & (REMEMBERED - 1))
         self.imagined[latest, 0], self.imagined[latest, 1] = s, a
         self.imagined_count += 1
-        return np.int64(s), np.int64(a), self.R[s, a], np.int64(self.successor[s, a, np.uint64(k)])  # type: ignore[return-value]
+        return int(np.int64(s)), a
 
     @inlined
-    def best(self, Q: FloatTable, s: int) -> float:
-        """max Q(s,a) over the moves that it has seen to be open in `s`."""
-        if not (0 <= s < min(len(self.legal), len(Q)) and Q.shape[1] == self.N.shape[1]):
-            raise IndexError("there is no such state")
-        highest = -math.inf
-        for a in self.sets.moves_in(self.legal[np.uint64(s)]):
-            highest = max(highest, Q[np.uint64(s), a])
-        return highest
+    def future(self, Q: FloatTable, s: int, a: int) -> float:
+        """Σ P(s'|s,a) · max Q(s',a'), with P from the counts."""
+        if not (0 <= s < len(self.N) <= len(Q) and 0 <= a < self.N.shape[1] == Q.shape[1]):
+            raise IndexError("there is no such state or move")
+        at, total, tries = (np.uint64(s), np.uint64(a)), 0.0, 0.0
+        counts, successors = self.count[at], self.successor[at]
+        for k in range(len(counts)):
+            if not counts[k]:
+                break
+            s_next, best = np.uint64(successors[k]), -math.inf
+            for a_next in self.sets.moves_in(self.legal[s_next]):
+                best = max(best, Q[s_next, a_next])
+            total, tries = total + counts[k] * best, tries + counts[k]
+        return total / max(tries, 1.0)

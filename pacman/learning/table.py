@@ -13,7 +13,7 @@ from pacman.jit import FloatTable, Row, inlined, internal, primitives, put
 from pacman.jit.layout import layout_of
 from pacman.learning import tuning
 from pacman.learning.agent import Explanation
-from pacman.learning.counts import SampleModel
+from pacman.learning.counts import PlanningModel
 from pacman.learning.kept import Kept
 from pacman.learning.learner import ExploringLearner
 from pacman.learning.reading import counts_visits
@@ -99,7 +99,7 @@ class TableAgent(ExploringLearner, tuning=tuning.table):
         super()._prepare_(world)
         if (rows := world.rows) is None:
             width = len(world.new_state().code)
-            has_model = any(f.kind is SampleModel for f in layout_of(type(self)).fields.values())
+            has_model = any(f.kind is PlanningModel for f in layout_of(type(self)).fields.values())
             row_bytes = 8 * width + 80 + has_model * world.moves * (16 + 12 * world.branching)
             world.space.start_index(width, min(self.max_states, limits.TABLE_BYTES // row_bytes))
             rows = len(world.space.index.codes)

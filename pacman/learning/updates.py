@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pacman.core.state import AnyState, Observation
 from pacman.learning.agent import Agent
-from pacman.learning.counts import SampleModel
+from pacman.learning.counts import PlanningModel
 from pacman.learning.learner import Learner
 from pacman.learning.linear import LinearAgent
 from pacman.learning.loop import Loop
@@ -88,7 +88,7 @@ def highlights(agent: Agent) -> Highlights | None:
         if isinstance(part, Traces):
             traces = map(part.trace, range(part.length))
             return Highlights("eligibility traces", {(s, a): e for s, a, e in traces})
-        if isinstance(part, SampleModel):
+        if isinstance(part, PlanningModel):
             pairs = part.imagined[: part.imagined_count].tolist()
             return Highlights("imagined moves", dict.fromkeys(map(tuple, pairs), 1.0))
     return None
