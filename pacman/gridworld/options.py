@@ -13,8 +13,11 @@ from pacman.gridworld.grid import WALL, Grid
 from pacman.gridworld.reading import load_grid, parse_grid
 from pacman.gridworld.ways import Physics
 
+LANDMARKS, BOTH = "landmarks", "both"
 FEATURE_SETS = {
     ONE_HOT: "One feature for each cell and move: the same as a table.",
+    LANDMARKS: "The distance to each kind of good exit, and whether a bad one is ahead or beside.",
+    BOTH: "One-hot and landmarks together.",
     "coordinates": "For each move: 1, the column and the row, scaled to the grid's size.",
 }
 ONE_HOT_BY_DEFAULT = 200  # cells
@@ -91,7 +94,7 @@ def _feature_set(choice: object, layout: Grid) -> str | None:
     if choice is None:
         return None
     if (name := str(choice).lower().replace("one-hot", ONE_HOT)) == DEFAULT_FEATURES:
-        return ONE_HOT if (layout.cells != WALL).sum() <= ONE_HOT_BY_DEFAULT else "coordinates"
+        return ONE_HOT if (layout.cells != WALL).sum() <= ONE_HOT_BY_DEFAULT else LANDMARKS
     if name not in FEATURE_SETS:
         raise unknown("set of grid features", name, FEATURE_SETS)
     return name

@@ -11,8 +11,9 @@ from pacman.core.mdp import MDP
 from pacman.core.moves import LETTERS
 from pacman.core.policy import Policy
 from pacman.gridworld.grid import Grid
+from pacman.gridworld.landmarks import Landmarks
 from pacman.gridworld.mdp import GridMDP
-from pacman.gridworld.options import GridOptions
+from pacman.gridworld.options import BOTH, LANDMARKS, GridOptions
 from pacman.gridworld.typed import parse_policy, parse_trials
 from pacman.jit import Ints, ReadOnly, Unsigned, compiled, internal, put, unchecked
 
@@ -43,6 +44,19 @@ class CoordinateState(GridState):
             self.features[a, 3 * a + 2] = self.y / self.height
 
 
+class LandmarkState(GridState):
+    _derived_ = (*GridState._derived_, "cell_features")
+
+    landmarks: Landmarks
+    cell_features: ReadOnly  # the one-hot ones that come first, if any
+
+    @compiled
+    def describe(self) -> None:
+        if self.cell_features:
+            self.describe_one_hot()
+        self.landmarks.describe(self.number, self.features, self.cell_features)
+
+
 class GridWorld(ModelledWorld[GridState]):
     kind, title, command, layouts = "grid", "Grid-world", "gridworld", ".grid"
     option_class = GridOptions
@@ -61,10 +75,13 @@ class GridWorld(ModelledWorld[GridState]):
         wins[: mdp.exits] = (mdp.payoffs > 0) | (mdp.payoffs == mdp.payoffs.max(initial=-np.inf))
         super().__init__(options, mdp, wins, max(1000, 10 * mdp.cells))
         put(self, max_moves=max([self.max_moves, *map(len, self.trials)]))
-        if options.features == ONE_HOT:
+        self.landmarks = Landmarks(mdp, wins) if options.features in (LANDMARKS, BOTH) else None
+        if options.features in (ONE_HOT, BOTH):
             self.use_one_hot_features()
-        elif options.features:
-            self.feature_set = options.features
+        self.feature_set = options.features or ""
+        if self.landmarks:
+            self.feature_names = [*self.feature_names, *self.landmarks.names]
+        elif options.features == "coordinates":
             self.feature_names = [f"{a} {part}" for a in LETTERS[:4] for part in ("bias", "x", "y")]
 
     def change(self, options: GridOptions) -> None:
@@ -122,9 +139,16 @@ class GridWorld(ModelledWorld[GridState]):
         return parse_policy(text, self.mdp)
 
     def new_state(self) -> GridState:
-        state = self._new(GridState if self.feature_set in ("", ONE_HOT) else CoordinateState)
-        if isinstance(state, CoordinateState):
-            state.width, state.height = self.layout.width, self.layout.height
+        state: GridState
+        if self.landmarks:
+            state = self._new(LandmarkState)
+            cell_features = len(self.feature_names) - len(self.landmarks.names)
+            put(state, landmarks=self.landmarks, cell_features=cell_features)
+        elif self.feature_set == "coordinates":
+            state = self._new(CoordinateState)
+            put(state, width=self.layout.width, height=self.layout.height)
+        else:
+            state = self._new(GridState)
         self.place(state, self.mdp.start)
         return state
 
