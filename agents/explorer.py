@@ -1,7 +1,7 @@
 from pacman import ModelAgent, Observation, compiled, setting, tuning
 
 
-class Explorer(ModelAgent, tuning=tuning.optimist):
+class Explorer(ModelAgent, tuning=tuning.thorough):
     """Learns a model and plans optimistically, which draws it to what it hasn't tried.
 
     V⁺(s) ← max over a of f(r + γ · Σ P(s'|s,a) · V⁺(s'), N(s,a)),  f(u,n) = R⁺ if n < Ne, else u

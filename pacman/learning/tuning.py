@@ -23,28 +23,52 @@ def optimist(world: World) -> Defaults:
     return {"r_plus": world.optimism} if isinstance(world, FiniteWorld) else {}
 
 
+def _exploring(world: FiniteWorld) -> Defaults:
+    """In a large world, each move can be tried only a few times."""
+    boredom = min(max(0.03, world.size / 5000), 1.0)
+    return {"epsilon": 0.5, "curiosity": world.optimism, "boredom": boredom}
+
+
 def table(world: World) -> Defaults:
-    episodes = {"episodes": 50_000 if world.size < 100 else max(10, 5_000_000 // world.size)}
+    episodes = 50_000 if world.size < 100 else max(10, 5_000_000 // world.size)
     if isinstance(world, FiniteWorld):
-        return episodes | _counted_rates(world) | optimist(world) | {"epsilon": 0.5}
-    return episodes | {"alpha": 0.5, "alpha_halflife": 20, "epsilon": 0.1, "epsilon_halflife": 500}
+        # Up to a point, a larger grid needs as many episodes, though each takes longer.
+        episodes = max(episodes, min(10_000, 500_000_000 // world.size))
+        return {"episodes": episodes} | _counted_rates(world) | optimist(world) | _exploring(world)
+    rates = {"alpha": 0.5, "alpha_halflife": 20, "epsilon": 0.1, "epsilon_halflife": 500}
+    return {"episodes": episodes} | rates
 
 
 def on_policy(world: World) -> Defaults:
-    """Its values approach the best policy's only if exploration fades."""
-    return {"epsilon_halflife": 3000} if isinstance(world, FiniteWorld) else {}
+    """Its values approach the best policy's only if exploration fades, and is then forgotten."""
+    if not isinstance(world, FiniteWorld):
+        return {}
+    usual = table(world)
+    return {
+        "episodes": 2 * usual["episodes"],
+        "epsilon_halflife": usual["episodes"] / 20,
+        "alpha_halflife": max(10, world.size),
+        "curiosity": usual["curiosity"] / 2,
+        "boredom": max(usual["boredom"], 0.2),
+    }
 
 
 def monte_carlo(world: World) -> Defaults:
-    return on_policy(world)
+    """A whole return is far noisier than one reward."""
+    return on_policy(world) | ({"alpha": 0.1} if isinstance(world, FiniteWorld) else {})
 
 
 def traces(world: World) -> Defaults:
-    return {}
+    return {"alpha": 0.5} if isinstance(world, FiniteWorld) else {}
 
 
 def dyna(world: World) -> Defaults:
-    return {"episodes": table(world)["episodes"] // 5}
+    return {"episodes": max(10, table(world)["episodes"] // 10)}
+
+
+def thorough(world: World) -> Defaults:
+    """Five tries do on the book's grid. On a longer way, more of them can mislead."""
+    return optimist(world) | {"ne": _within(5, world.size * world.size // 24, 40)}
 
 
 # The right step size depends on the scale of the features, so each set has its own.
@@ -52,6 +76,8 @@ _LINEAR: dict[str, Defaults] = {
     "strong": {"alpha": 0.014, "gamma": 0.958, "epsilon": 0.07},
     "lecture": {"alpha": 0.02, "gamma": 0.8},
     "classic": {"alpha": 0.2, "gamma": 0.8},  # CS188's
+    "landmarks": {"alpha": 0.05, "epsilon": 0.3},
+    "both": {"alpha": 0.05, "epsilon": 0.5},
     "coordinates": {"alpha": 0.05, "epsilon": 0.3},
 }
 
@@ -63,7 +89,8 @@ def linear(world: World) -> Defaults:
     else:
         episodes = {"episodes": _within(20, 250_000 // world.size, 3000)}
     if world.feature_set == ONE_HOT:
-        return episodes | _counted_rates(world) | {"epsilon": 0.5}
+        assert isinstance(world, FiniteWorld)
+        return episodes | _counted_rates(world) | _exploring(world)
     return episodes | _LINEAR[world.feature_set or "strong"]
 
 
