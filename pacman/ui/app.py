@@ -171,7 +171,9 @@ class App:
         density = self.window.get_surface().get_width() / self.window.size[0]
         self._mouse = event.pos[0] * density, event.pos[1] * density
         if event.type == pygame.MOUSEBUTTONUP:
-            self._dragged = None
+            dragged, self._dragged = self._dragged, None
+            if dragged:
+                dragged.release()
         elif event.type == pygame.MOUSEMOTION:
             if self._dragged:
                 self._dragged.action(self._mouse)

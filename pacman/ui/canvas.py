@@ -26,17 +26,22 @@ def font(pixels: int, bold: bool) -> pygame.font.Font:
     return pygame.font.Font(folder / f"DejaVuSans{'-Bold' if bold else ''}.ttf", pixels)
 
 
-@lru_cache(4096)
-def lettering(
-    text: str, pixels: int, color: Color, bold: bool = False, width: int = 8000
-) -> Surface:
-    """Text that is too wide is first set smaller, then cut short."""
+def fitted(text: str, pixels: int, bold: bool, width: float) -> tuple[str, int]:
+    """Text that is too wide is first set smaller, then cut short. Returns it with its size."""
     text = "".join(letter for letter in text[:400] if letter.isprintable())
-    smallest = max(min(pixels, 10), round(pixels * 0.7))
+    smallest = max(min(pixels, 8), round(pixels * 0.7))
     while pixels > smallest and font(pixels, bold).size(text)[0] > width:
         pixels -= 1
     while len(text) > 1 and font(pixels, bold).size(text)[0] > width:
         text = text[:-2] + "…"
+    return text, pixels
+
+
+@lru_cache(4096)
+def lettering(
+    text: str, pixels: int, color: Color, bold: bool = False, width: int = 8000
+) -> Surface:
+    text, pixels = fitted(text, pixels, bold, width)
     return font(pixels, bold).render(text or " ", True, color)
 
 
@@ -68,6 +73,7 @@ class Hotspot:
     area: Rect
     action: Callable[[Point], object]
     drags: bool = False
+    release: Callable[[], object] = lambda: None  # at the end of a drag
 
 
 class Canvas:
