@@ -49,7 +49,7 @@ def test_sweeps_are_the_textbooks_and_stop_when_they_settle(lab):
 
 def test_sliders_move_the_exact_solution_and_refuse_the_unbounded(lab):
     driver = lab("td")
-    _, reward, noise, _ = [spot.area for spot in driver.app._hotspots if spot.drags][:4]
+    _, _, reward, noise = [spot.area for spot in driver.app._hotspots if spot.drags][:4]
     driver.click(noise.midleft)
     run = driver.scene.lab.run
     assert run.measures.exact_values[run.world.mdp.start] == pytest.approx(0.8)
@@ -66,8 +66,8 @@ def test_editing_and_saving_the_grid(lab):
         ("start", (3, 1)),
         ("wall", (3, 1)),
     ]:
-        driver.scene.choose_tool(tool)
-        driver.click(tuple(driver.scene.board._grids[0].centre(*cell)))
+        driver.scene.editor.choose(tool)
+        driver.click(tuple(driver.scene.board.frames[0].centre(*cell)))
     driver.tap("f5")
     saved = next(Path("runs").iterdir()).read_text()
     assert " ".join(saved.split()) == "# . . +1 . . . -1 . -1 S ."
@@ -76,7 +76,7 @@ def test_editing_and_saving_the_grid(lab):
 
 def test_every_agent_draws_in_every_view(lab):
     driver, pictures = lab("value"), set()
-    for _ in range(15):
+    for _ in range(18):
         driver.tap("up", ".", ".", "n")
         driver.wait(0.1)
         for view in "1234":
@@ -85,4 +85,4 @@ def test_every_agent_draws_in_every_view(lab):
             pictures.add(hash(surface.get_buffer().raw))
         driver.tap("tab")
         driver.until(lambda: isinstance(driver.scene, GridScene))
-    assert (len(pictures), driver.scene.lab.run.agent_name) == (60, "value")
+    assert (len(pictures), driver.scene.lab.run.agent_name) == (72, "value")

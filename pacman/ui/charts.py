@@ -12,6 +12,7 @@ from pacman.ui.canvas import Canvas
 from pacman.ui.theme import Color, number
 
 LINEAR_UP_TO = 200
+MOST_POINTS = 400
 
 
 def line_chart(
@@ -25,10 +26,17 @@ def line_chart(
     percent: bool = False,
     ceiling: float = math.inf,
     empty: str = "nothing yet",
+    floor: float = -math.inf,
+    in_powers: bool = False,
 ) -> None:
-    """A curve over episodes, on a log scale once there are many. It is cut off at `ceiling`."""
+    """A curve over episodes, on a log scale once there are many, cut off at `floor` and `ceiling`.
+
+    `in_powers` puts the heights on a log scale too.
+    """
     area, points = area.copy(), [(x, y) for x, y in points if not math.isnan(y)]
-    write = (lambda y: f"{y:.0%}") if percent else number
+    write = (lambda y: f"{y:.0%}") if percent else _power_of_ten if in_powers else number
+    if in_powers:
+        points = [(x, math.log10(y) if y > 0 else -math.inf) for x, y in points]
     head = canvas.cut(area, "top", 20, 4)
     canvas.text(title, head.midleft, 14, theme.MUTED)
     if not points:
@@ -40,8 +48,11 @@ def line_chart(
     foot = canvas.cut(area, "bottom", 16)
     labels = canvas.cut(area, "left", 44, 6)
     finite = [y for _, y in points if math.isfinite(y)]
-    low, high = min([0.0, *finite]), max([1.0 if percent else 0.01, *finite])
-    high = min(high, ceiling)
+    low, high = min([0.0, *finite]), max([float(percent), *finite])
+    low, high = max(low, floor), min(high, ceiling)
+    high = high if high - low > 0.01 else low + 0.01
+    if in_powers:
+        low, high = math.floor(low) - 1, math.ceil(max(finite, default=0))
     last_x = max(last_x or points[-1][0], 2)
     stretch = math.log1p if last_x > LINEAR_UP_TO else float
 
@@ -52,7 +63,9 @@ def line_chart(
     for y, anchor in ((low, "bottomright"), (high, "topright")):
         level = place(0, y)[1]
         pygame.draw.line(canvas.surface, theme.RAISED, (area.x, level), (area.right, level))
-        label = write(y) if abs(y) < 10 else number(y, 0) if abs(y) < 1e5 else f"{y:.0e}"
+        label = (
+            write(y) if abs(y) < 10 or in_powers else number(y, 0) if abs(y) < 1e5 else f"{y:.0e}"
+        )
         canvas.text(label, (labels.right, level), 12, theme.FAINT, anchor, width=labels.w)
     end = canvas.text(f"{last_x:,.0f}", foot.midright, 12, theme.FAINT, "midright")
     ticks = (
@@ -66,10 +79,18 @@ def line_chart(
     if marker is not None:
         x = place(marker, 0)[0]
         pygame.draw.line(canvas.surface, theme.TEXT, (x, area.top), (x, area.bottom))
-    path = [place(*point) for point in points]
+    path = [place(*point) for point in [*points[: -1 : 1 + len(points) // MOST_POINTS], points[-1]]]
     for start, stop in pairwise(path):
         pygame.draw.aaline(canvas.surface, color, start, stop, canvas.px(2))
     pygame.draw.aacircle(canvas.surface, color, path[-1], canvas.px(3))
+
+
+def _power_of_ten(exponent: float) -> str:
+    value = 10**exponent
+    if not 0 < value < math.inf:
+        return number(value, 0)
+    text = f"{value:.0f}" if 100 <= value < 1e5 else f"{value:.2g}"
+    return text.replace("e-0", "e-").replace("-", "−")
 
 
 def signed_bar(canvas: Canvas, area: Rect, share: float, color: Color) -> None:

@@ -1,6 +1,7 @@
 """Frames and animations, which need no display; and a bare window for Gymnasium."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 import pygame
@@ -9,11 +10,13 @@ from PIL import Image
 from pygame import Surface
 
 from pacman import limits
+from pacman.api import GridRun
 from pacman.core import files
 from pacman.core.moves import EAST, LETTERS
 from pacman.core.state import AnyState
 from pacman.core.world import World
 from pacman.errors import InputError
+from pacman.experiments.plots import check_plot_path
 from pacman.gridworld.world import GridWorld
 from pacman.learning.measures import Estimates
 from pacman.learning.run import AnyRun, Run
@@ -21,23 +24,28 @@ from pacman.maze.geometry import Maze
 from pacman.maze.state import State
 from pacman.maze.world import MazeWorld
 from pacman.storage.replays import Replay
-from pacman.ui import theme
+from pacman.ui.animation import image_of, write_gif
 from pacman.ui.app import open_window
 from pacman.ui.canvas import Canvas, new_surface
 from pacman.ui.display import has_display
-from pacman.ui.grid.view import GridView
+from pacman.ui.grid import figures
+from pacman.ui.grid.cells import Cells
+from pacman.ui.grid.frame import Frame, margins
+from pacman.ui.grid.palette import DARK, palette_named
+from pacman.ui.grid.snapshot import VALUES, Snapshot, view_named
+from pacman.ui.grid.terrain import draw_terrain
+from pacman.ui.grid.view import draw_view
 from pacman.ui.maze import sprites
 from pacman.ui.maze.screen import MazeScreen
 from pacman.ui.maze.stage import Stage
 from pacman.ui.maze.view import MazeView
+from pacman.ui.pen import ScreenPen
+from pacman.ui.theme import BACKGROUND
 
 GIF_SIZE, GIF_SIZE_WITH_PANEL = (560, 480), (880, 480)
 GIF_FRAMES = 900  # a longer game is shown faster, which bounds the time and the memory
 FRAME_MS = 60
-
-
-def _image(surface: Surface) -> Image.Image:
-    return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
+STILL_SIZE, STILL_SIZE_WITH_PANEL = (1280, 1080), (1920, 1080)
 
 
 class Camera:
@@ -45,17 +53,19 @@ class Camera:
 
     def __init__(self, world: World | Maze, side: int) -> None:
         assert isinstance(world, GridWorld | MazeWorld | Maze)
-        is_grid, layout = isinstance(world, GridWorld), world.layout
+        layout = world.layout
         cell = max(1, side // max(layout.width, layout.height))
-        size = cell * layout.width + 22 * is_grid, cell * layout.height + 18 * is_grid
+        left, top, bottom = margins(world.layout) if isinstance(world, GridWorld) else (0, 0, 0)
+        size = cell * layout.width + left, cell * layout.height + top + bottom
         self.canvas = Canvas(new_surface(size), 1.0)
-        self.view: GridView | MazeView
+        self.view: Frame | MazeView
         if isinstance(world, GridWorld):
-            self.view = GridView(self.canvas, self.canvas.area, world.mdp)
+            pen, self.view = ScreenPen(self.canvas), Frame(self.canvas.area, world.mdp, 1.0)
+            limit = float(np.abs(world.mdp.payoffs).max(initial=0.1))
             blank = Estimates(np.full(world.rows, np.nan), None, None)
-            self.view.draw_values(
-                self.canvas, blank, float(np.abs(world.mdp.payoffs).max(initial=0.1))
-            )
+            cells = Cells(pen, self.view, DARK, limit)
+            cells.values(blank)
+            draw_terrain(pen, self.view, DARK, cells.grounds)
             self._background = self.canvas.surface.copy()
         else:
             self.view = MazeView(world if isinstance(world, Maze) else world.first.maze)
@@ -72,7 +82,7 @@ class Camera:
         return surface
 
     def pixels(self, state: AnyState) -> NDArray[np.uint8]:
-        return np.array(_image(self.shoot(state)))
+        return np.array(image_of(self.shoot(state)))
 
 
 class Monitor:
@@ -105,31 +115,78 @@ def draw(subject: AnyRun | State, size: int = 640) -> Image.Image:
     """A picture of a maze state, a maze run's start, or a grid run's values. Notebooks show it."""
     size = limits.whole("size", size, 50, 8000)
     if isinstance(subject, Run) and isinstance(subject.world, GridWorld):
-        camera, estimates = Camera(subject.world, size), subject.measures.estimates()
-        assert isinstance(camera.view, GridView)
-        limit = float(np.abs(subject.world.mdp.payoffs).max(initial=0.1))
-        camera.view.draw_values(camera.canvas, estimates, limit)
-        return _image(camera.canvas.surface)
+        canvas = Camera(subject.world, size).canvas
+        canvas.surface.fill(BACKGROUND)
+        draw_view(ScreenPen(canvas), canvas.area, Snapshot.of(cast(GridRun, subject)), VALUES, DARK)
+        return image_of(canvas.surface)
     state = subject.world.new_state() if isinstance(subject, Run) else subject
     if not isinstance(state, State):
         raise InputError(f"draw takes a run or a maze state, not a {type(subject).__name__}")
-    return _image(Camera(state.maze, size).shoot(state))
+    return image_of(Camera(state.maze, size).shoot(state))
 
 
-def save_gif(replay: Replay, path: files.PathLike) -> None:
-    """The recorded game as an animation, with the agent's explanation if it has one."""
+def check_maze_style(view: str | None, theme: str) -> None:
+    if view is not None or palette_named(theme) is not DARK:
+        raise InputError("views and the light theme are for grids: a maze is drawn in one way")
+
+
+def save_picture(
+    subject: AnyRun | State, path: files.PathLike, view: str | None = None, theme: str = "dark"
+) -> None:
+    """A grid run in one of the window's views, a maze state, or a maze run's first position.
+
+    The name says whether it is PNG, SVG or PDF.
+    """
+    check_plot_path(path)
+    if isinstance(subject, Run) and isinstance(subject.world, GridWorld):
+        style = view_named(VALUES if view is None else view), palette_named(theme)
+        return figures.save_picture(Snapshot.of(cast(GridRun, subject)), path, *style)
+    if not isinstance(subject, Run | State):
+        kind = type(subject).__name__
+        raise InputError(f"save_picture takes a run or a maze state, not a {kind}")
+    check_maze_style(view, theme)
+    save_maze_picture(subject, path)
+
+
+def save_maze_picture(subject: AnyRun | State, path: files.PathLike, game: int = 0) -> None:
+    """Its glow is made of pixels, so an SVG or a PDF holds it as an image."""
+    from pacman.ui.printing import printed
+
+    if isinstance(subject, Run) and isinstance(subject.world, MazeWorld):
+        image = _opening(subject, game)
+    else:
+        image = draw(subject, max(STILL_SIZE))
+    area = pygame.Rect(0, 0, image.width // 2, image.height // 2)
+    with printed(path, area.size, BACKGROUND) as pen:
+        pen.mosaic(area, np.array(image)[: 2 * area.h, : 2 * area.w])
+
+
+def _opening(run: AnyRun, game: int) -> Image.Image:
+    loop = run.loop()
+    loop.episode = game
+    loop.begin()
+    screen = MazeScreen(loop.state.copy())
+    screen.chosen, screen.explanation = loop.next_move(), loop.explain()
+    screen.explaining, screen.close_up = screen.explanation is not None, False
+    canvas = Canvas(new_surface(STILL_SIZE_WITH_PANEL if screen.explaining else STILL_SIZE), 1.5)
+    screen.draw(canvas, canvas.inset(canvas.area, 10), {}, f"{run.agent_name} on {run.world.name}")
+    return image_of(canvas.surface)
+
+
+def save_gif(
+    subject: Replay | AnyRun, path: files.PathLike, view: str | None = None, theme: str = "dark"
+) -> None:
+    """A recorded game, with the agent's explanation if it has one; or how a grid run's values
+    came about, sweep by sweep or over its training.
+    """
     files.check_writable(path)
-    # One palette for all frames: colours don't flicker, and only what changed is stored.
-    samples = [np.array(frame)[::2, ::2] for frame in _frames(replay, 12)]
-    palette = Image.fromarray(np.concatenate(samples)).quantize(128, Image.Quantize.FASTOCTREE)
-    frames = (
-        frame.quantize(palette=palette, dither=Image.Dither.NONE)
-        for frame in _frames(replay, GIF_FRAMES)
-    )
-    with files.atomic_write(path) as file:
-        next(frames).save(
-            file, "GIF", save_all=True, append_images=frames, duration=FRAME_MS, loop=0
-        )
+    if isinstance(subject, Run) and isinstance(subject.world, GridWorld):
+        style = view_named(VALUES if view is None else view), palette_named(theme)
+        return figures.save_gif(cast(GridRun, subject), path, *style)
+    if not isinstance(subject, Replay):
+        raise InputError("save_gif takes a grid's run, or a game from pacman.record(run)")
+    check_maze_style(view, theme)
+    write_gif(path, _frames(subject, GIF_FRAMES), _frames(subject, 12), FRAME_MS)
 
 
 def _frames(replay: Replay, most: int) -> Iterator[Image.Image]:
@@ -142,9 +199,9 @@ def _frames(replay: Replay, most: int) -> Iterator[Image.Image]:
     def shoot(position: int) -> Image.Image:
         screen.explanation = replay.explanation_at(position)
         screen.chosen = LETTERS.index(replay.turns[position][0]) if position < turns else None
-        canvas.surface.fill(theme.BACKGROUND)
+        canvas.surface.fill(BACKGROUND)
         screen.draw(canvas, canvas.inset(canvas.area, 10), {"TURN": str(position)}, replay.title)
-        return _image(canvas.surface)
+        return image_of(canvas.surface)
 
     yield shoot(0)
     stride = max(1, -(-turns // most))

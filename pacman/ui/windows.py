@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from pacman.api import GridRun, MazeRun
-from pacman.experiments.curves import Curves
+from pacman.api import MazeRun
 from pacman.storage.replays import Replay
 from pacman.ui.app import App
 from pacman.ui.busy import Busy, in_background
@@ -38,5 +37,5 @@ def replay(recording: Replay) -> None:
     App(Busy(lambda: ReplayScene(recording))).run()
 
 
-def grid_lab(run: GridRun, history: Curves) -> None:
-    App(Busy(lambda: GridScene(Lab(run, history)))).run()
+def grid_lab(lab: Callable[[], Lab], view: str) -> None:
+    App(Busy(lambda: GridScene(lab(), view))).run()

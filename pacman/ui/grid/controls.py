@@ -2,85 +2,135 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
+from statistics import median
 from typing import Protocol
 
 from pygame import Rect
 
 from pacman.experiments.curves import POLICY_LOSS, RMS_ERROR
+from pacman.learning.rates import decayed
 from pacman.ui import charts, theme
-from pacman.ui.canvas import Canvas
+from pacman.ui.canvas import Canvas, Layer
+from pacman.ui.grid.editor import TOOLS, Editor, Option
 from pacman.ui.grid.lab import Lab
+from pacman.ui.grid.notes import step_size_text
 
 
 class Controlled(Protocol):
     lab: Lab
-    tool: str | None
+    editor: Editor
+    curves: Layer
 
+    def attempt(self, action: Callable[[], object]) -> None: ...
     def change_agent(self, steps: int) -> None: ...
-    def choose_tool(self, tool: str) -> None: ...
     def adjust(self, name: str, value: float) -> None: ...
     def save(self) -> None: ...
 
 
-# The label, the range and the step.
+# The label and the range.
 SLIDERS = {
-    "gamma": ("discount γ", 0.0, 1.0, 0.01),
-    "noise": ("noise", 0.0, 1.0, 0.01),
-    "living_reward": ("living reward", -2.0, 0.5, 0.01),
-    "alpha": ("step size α", 0.0, 1.0, 0.01),
-    "epsilon": ("exploration ε", 0.0, 1.0, 0.01),
+    "gamma": ("discount γ", 0.0, 1.0),
+    "noise": ("noise", 0.0, 1.0),
+    "living_reward": ("living reward", -2.0, 0.5),
+    "bump_reward": ("bump reward", -2.0, 0.5),
+    "alpha": ("step size α", 0.0, 1.0),
+    "epsilon": ("exploration ε", 0.0, 1.0),
 }
-TOOLS = ("wall", "exit +", "exit −", "start", "erase")
 
 
 def draw_controls(canvas: Canvas, area: Rect, scene: Controlled) -> None:
     canvas.card(area)
     area, lab = canvas.inset(area, 12), scene.lab
-    head = canvas.cut(area, "top", 30, 2)
+    head = canvas.cut(area, "top", 28, 2)
     canvas.button(canvas.cut(head, "left", 34), "‹", partial(scene.change_agent, -1))
     canvas.button(canvas.cut(head, "right", 34), "›", partial(scene.change_agent, 1))
     canvas.text(lab.run.agent_name, head.center, 19, theme.YELLOW, "center", True, head.w)
-    canvas.text(lab.progress, canvas.cut(area, "top", 20, 4).center, 13, theme.MUTED, "center")
-
-    *boxes, last = canvas.columns(canvas.cut(area, "bottom", 28, 4), len(TOOLS) + 1, 4)
-    for tool, box in zip(TOOLS, boxes, strict=True):
-        canvas.button(box, tool, partial(scene.choose_tool, tool), tool == scene.tool)
-    canvas.button(last, "save", scene.save)
-    hint = (
-        "The wheel changes an exit's reward" if scene.tool else "Pick a tool, then click the grid"
-    )
-    canvas.text(hint, canvas.cut(area, "bottom", 20, 2).midleft, 13, theme.MUTED, width=area.w)
-
+    canvas.text(lab.progress, canvas.cut(area, "top", 18, 2).center, 13, theme.MUTED, "center")
+    _draw_tools(canvas, area, scene)
     given = lab.run.settings | lab.run.world.options.plain
     values = {name: value for name, value in given.items() if isinstance(value, int | float)}
+    values.setdefault("bump_reward", values["living_reward"])
     for name in reversed([name for name in SLIDERS if name in values]):
-        _draw_slider(canvas, canvas.cut(area, "bottom", 27), name, values, scene)
+        _draw_slider(canvas, canvas.cut(area, "bottom", 22), name, values, scene)
+    key = lab, lab.run, len(lab.history.episodes), len(lab.returns)
+    scene.curves.draw(canvas, area, key, lambda layer: _draw_curves(layer, lab))
 
-    curves = [(RMS_ERROR, theme.CYAN), (POLICY_LOSS, theme.ORANGE)][
-        : 1 if lab.run.learns and lab.run.agent._followed_ else 2
+
+def _draw_tools(canvas: Canvas, area: Rect, scene: Controlled) -> None:
+    editor = scene.editor
+    buttons: list[Option] = [
+        (tool, tool == editor.tool, partial(editor.choose, tool)) for tool in TOOLS
     ]
-    height = area.h / canvas.unit / len(curves) - 6
-    for name, color in curves:
-        points = list(zip(lab.history.episodes, lab.history.series.get(name, ()), strict=False))
-        title = f"{name}, by {'sweep' if lab.solver else 'episode'}"
-        empty = f"Press Space to watch it {'sweep' if lab.solver else 'run'}"
-        box = canvas.cut(area, "top", height, 6)
-        charts.line_chart(canvas, box, title, points, color, ceiling=2 * lab.limit, empty=empty)
+    commands = {"undo": editor.history.undo, "redo": editor.history.redo, "save": scene.save}
+    last: list[Option] = [
+        *buttons[6:],
+        *((label, False, action) for label, action in commands.items()),
+    ]
+    for row in filter(None, (last, buttons[:6], editor.options)):
+        boxes = canvas.columns(canvas.cut(area, "bottom", 25, 4), len(row), 4)
+        for (label, is_on, action), box in zip(row, boxes, strict=True):
+            canvas.button(box, label, partial(scene.attempt, action), is_on)
+    hint = canvas.cut(area, "bottom", 18, 4)
+    canvas.text(editor.hint, hint.midleft, 13, theme.MUTED, width=hint.w)
+
+
+def _draw_curves(canvas: Canvas, lab: Lab) -> None:
+    area, limit = canvas.area.copy(), lab.shown.limit
+    canvas.surface.fill(theme.CARD)
+    canvas.cut(area, "right", 4)  # for the dot at a curve's end
+    unit = "sweep" if lab.solver else "episode"
+
+    def measured(name: str) -> list[tuple[int, float]]:
+        return list(zip(lab.history.episodes, lab.history.series.get(name, ()), strict=False))
+
+    chart = partial(
+        charts.line_chart, empty=f"Press Space to watch it {'sweep' if lab.solver else 'run'}"
+    )
+    if lab.solver:
+        changes = list(enumerate(lab.solver._changes_, 1))
+        first = partial(chart, title="largest change, by sweep", points=changes, in_powers=True)
+    else:
+        # The first episodes can be far worse than the rest, which they would flatten.
+        usual = median([value for _, value in lab.returns] or [0.0])
+        floor = usual - 3 * max(abs(usual), limit)
+        first = partial(chart, title="return per episode", points=lab.returns, floor=floor)
+    drawings = [partial(first, color=theme.GREEN)]
+    is_passive = lab.run.learns and lab.run.agent._followed_
+    for name, color in [(RMS_ERROR, theme.CYAN), (POLICY_LOSS, theme.ORANGE)][
+        : 2 - bool(is_passive)
+    ]:
+        title, points = f"{name}, by {unit}", measured(name)
+        drawings.append(partial(chart, title=title, points=points, color=color, ceiling=2 * limit))
+    height = area.h / canvas.unit / len(drawings) - 2
+    for draw in drawings:
+        draw(canvas, canvas.cut(area, "top", height, 2))
+
+
+def slider_reading(lab: Lab, name: str, values: dict[str, float]) -> tuple[str, float, str]:
+    """Its label, its value and that as text. A rate that fades is shown as it now stands."""
+    label, value, halflife = SLIDERS[name][0], values[name], values.get(f"{name}_halflife")
+    if not halflife:
+        return label, value, theme.number(value, 2)
+    if name == "epsilon":
+        value = decayed(value, halflife, lab.run.episodes)
+    elif lab.lesson and lab.lesson.alpha is not None:
+        label, value = "α just used", lab.lesson.alpha
+    else:
+        label = "α starts at"
+    return label, value, f"{step_size_text(value)}↘"
 
 
 def _draw_slider(
     canvas: Canvas, row: Rect, name: str, values: dict[str, float], scene: Controlled
 ) -> None:
-    label, low, high, step = SLIDERS[name]
-    canvas.text(label, canvas.cut(row, "left", 104).midleft, 14)
-    decays = "↘" if values.get(f"{name}_halflife") else ""
-    shown = canvas.cut(row, "right", 54, 10)
-    canvas.text(
-        theme.number(values[name], 2) + decays, shown.midright, 14, anchor="midright", width=shown.w
-    )
+    (label, value, text), (_, low, high) = slider_reading(scene.lab, name, values), SLIDERS[name]
+    canvas.text(label, canvas.cut(row, "left", 108).midleft, 14)
+    shown = canvas.cut(row, "right", 58, 10)
+    canvas.text(text, shown.midright, 14, anchor="midright", width=shown.w)
 
     def slide(share: float) -> None:
-        scene.adjust(name, round(round((low + share * (high - low)) / step) * step, 2))
+        scene.adjust(name, round(low + share * (high - low), 2))
 
-    canvas.slider(row, (values[name] - low) / (high - low), slide)
+    canvas.slider(row, (value - low) / (high - low), slide)

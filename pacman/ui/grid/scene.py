@@ -1,6 +1,5 @@
 """The grid window: keys, the mouse and time, turned into the lab's actions."""
 
-import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,27 +10,31 @@ from pygame import Rect
 
 from pacman.core import files
 from pacman.errors import InputError
-from pacman.gridworld.grid import EMPTY, WALL, Grid
+from pacman.gridworld.grid import Grid
 from pacman.gridworld.world import GridWorld
 from pacman.learning.agent import Agent
 from pacman.learning.learner import Learner
-from pacman.learning.loader import bundled_agents
+from pacman.learning.loader import AgentChoice, bundled_agents, bundled_name
 from pacman.learning.model import ModelAgent, PassiveModelAgent
 from pacman.learning.passive import PassiveAgent
 from pacman.learning.request import applies
 from pacman.learning.solver import Solver
 from pacman.learning.table import TableAgent
 from pacman.ui.busy import Busy
-from pacman.ui.canvas import Canvas, Hotspot, Point
-from pacman.ui.grid.board import VIEWS, Board
+from pacman.ui.canvas import Canvas, Hotspot, Layer, Point
+from pacman.ui.grid.board import Board
 from pacman.ui.grid.controls import draw_controls
+from pacman.ui.grid.editor import Editor
 from pacman.ui.grid.lab import Lab
+from pacman.ui.grid.snapshot import VALUES, VIEWS
 from pacman.ui.scene import DIRECTION_KEYS, Key, Scene, speed_key
+from pacman.ui.undo import undo_key
 
 SPEEDS = (1, 3, 10, 30, 300, 3_000, 30_000, 300_000, 3_000_000)  # moves or sweeps a second
 ANIMATED_UP_TO = 30
 STEP_SECONDS = 0.3
 FRAME_BUDGET = 0.02
+PROMPT_BACKUPS = 500_000  # going back a sweep repeats the others, and more than this takes a while
 
 
 def _place_in_the_lectures(kind: type[Agent]) -> int:
@@ -40,10 +43,11 @@ def _place_in_the_lectures(kind: type[Agent]) -> int:
 
 
 class GridScene(Scene):
-    def __init__(self, lab: Lab) -> None:
-        self.lab, self.board = lab, Board()
+    def __init__(self, lab: Lab, view: str = VALUES) -> None:
+        self.lab, self.board, self.curves = lab, Board(view), Layer()
+        self.editor = Editor(lab.run.world.layout, self._adopt)
         self.running, self.speed = False, 3
-        self.tool: str | None = None
+        self._first_agent = lab.run.request
         self._owed = 0.0  # moves that time has earned and that aren't made yet
         self._finishing: int | None = None  # an episode being run to its end
 
@@ -53,15 +57,19 @@ class GridScene(Scene):
             pygame.K_1 + index: partial(self.board.show, view) for index, view in enumerate(VIEWS)
         }
         drive = {code: partial(self.drive, move) for code, move in DIRECTION_KEYS.items()}
+        history = self.editor.history
+        back = Key(",", "step back", {pygame.K_COMMA: self.step_back}, repeats=True)
+        episode = Key("N", "episode", {pygame.K_n: self.episode}, repeats=True)
         return [
             Key("Arrows", "drive it yourself", {**drive}),
             Key("Space", "pause" if self.running else "run", {pygame.K_SPACE: self.toggle_running}),
             Key(".", "step", {pygame.K_PERIOD: self.step}, repeats=True),
-            Key("N", "episode", {pygame.K_n: self.episode}, repeats=True),
+            *([back, episode] if self.lab.solver else [episode]),
             speed_key(self.change_speed),
             Key("R", "reset", {pygame.K_r: self.reset}),
             Key("1-4", "view", {**views}),
             Key("Tab", "next agent", {pygame.K_TAB: partial(self.change_agent, 1)}),
+            undo_key(partial(self.attempt, history.undo), partial(self.attempt, history.redo)),
             Key("F5", "save the grid in runs/", {pygame.K_F5: self.save}),
         ]
 
@@ -77,6 +85,20 @@ class GridScene(Scene):
         except InputError as error:
             self.running, self._finishing = False, None
             self.app.notify(str(error))
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        with self._reporting():
+            action()
+
+    def _wait_for(self, action: Callable[[], object]) -> None:
+        """Slow work, with the window still answering."""
+
+        def work() -> Scene:
+            self.attempt(action)
+            return self
+
+        self.running, self._finishing = False, None
+        self.app.replace(Busy(work))
 
     def toggle_running(self) -> None:
         self.running, self._owed = not self.running, 1.0
@@ -98,9 +120,16 @@ class GridScene(Scene):
     def step(self) -> None:
         self.running = False
         if self.lab.solver:
-            self.lab.sweep()
+            self.attempt(self.lab.sweep)
         else:
             self.drive(None)
+
+    def step_back(self) -> None:
+        self.running, solver = False, self.lab.solver
+        if solver and solver.sweeps * solver.mdp.size > PROMPT_BACKUPS:
+            self._wait_for(self.lab.sweep_back)
+        elif solver:
+            self.attempt(self.lab.sweep_back)
 
     def episode(self) -> None:
         self.running = False
@@ -108,57 +137,44 @@ class GridScene(Scene):
             self._finishing = self.lab.loop.episode
 
     def reset(self) -> None:
-        self.lab, self.running, self._finishing = self.lab.rebuilt(), False, None
+        with self._reporting():
+            self.lab, self.running, self._finishing = self.lab.afresh(), False, None
 
     def change_agent(self, steps: int) -> None:
-        agents = {name: kind for name, kind in bundled_agents().items() if applies(kind, GridWorld)}
-        order = sorted(agents, key=lambda name: _place_in_the_lectures(agents[name]))
-        name = self.lab.run.agent_name
-        chosen = order[(order.index(name) + steps) % len(order) if name in order else 0]
-
-        def make() -> Scene:
-            self.lab, self.running, self._finishing = self.lab.rebuilt(chosen), False, None
-            return self
-
-        self.app.replace(Busy(make))
+        """The user's own, if the window opened with one, keeps a place in the round."""
+        kinds = {name: kind for name, kind in bundled_agents().items() if applies(kind, GridWorld)}
+        order: list[AgentChoice] = [*sorted(kinds, key=lambda n: _place_in_the_lectures(kinds[n]))]
+        if not bundled_name(self._first_agent.kind):
+            order.append(self._first_agent.agent)
+        name = bundled_name(type(self.lab.run.agent))
+        chosen = order[((order.index(name) if name else -1) + steps) % len(order)]
+        self._wait_for(lambda: setattr(self, "lab", self.lab.with_agent(chosen)))
 
     def adjust(self, name: str, value: float) -> None:
         with self._reporting():
             self.lab.adjust(name, value)
 
-    def choose_tool(self, tool: str) -> None:
-        self.tool = None if tool == self.tool else tool
-
     def _click(self, point: Point) -> None:
-        if self.tool is None or (cell := self.board.cell_at(point)) is None:
-            return
-        grid = self.lab.run.world.layout
-        content = {"wall": WALL, "exit +": 1.0, "exit −": -1.0, "erase": EMPTY}.get(self.tool)
-        old = grid.cells[grid.index(cell)]
-        if content is None:
-            self._edit(lambda: grid.started_at(cell))
-        elif old != content and not (math.isnan(old) and math.isnan(content)):
-            self._edit(lambda: grid.edited(cell, content))
+        if cell := self.board.cell_at(point):
+            self.attempt(partial(self.editor.touch, cell))
 
     def handle(self, event: pygame.Event) -> None:
-        grid, cell = self.lab.run.world.layout, self.board.hovered
-        if event.type == pygame.MOUSEWHEEL and self.tool and cell:
-            reward = float(grid.cells[grid.index(cell)])
-            if math.isfinite(reward):
-                self._edit(lambda: grid.edited(cell, round(reward + event.y, 6)))
+        if event.type == pygame.MOUSEWHEEL and self.board.hovered:
+            self.attempt(partial(self.editor.turn, self.board.hovered, event.y))
 
-    def _edit(self, change: Callable[[], Grid]) -> None:
-        with self._reporting():
-            self.lab, self._finishing = self.lab.rebuilt(grid=change(), solve=True), None
+    def _adopt(self, grid: Grid) -> None:
+        self.lab, self._finishing = self.lab.afresh(grid), None
 
     def save(self) -> None:
         with self._reporting():
             path = files.new_name(self.lab.run.world.name, ".grid")
-            files.write_text(path, str(self.lab.run.world.layout))
+            files.write_text(path, str(self.lab.run.world.options.grid_with_settings))
             self.app.notify(f"Saved to {path}")
 
     def update(self, seconds: float) -> None:
         pace = max(self.speed, 1 / STEP_SECONDS) if self.running else 1 / STEP_SECONDS
+        if not self.running and (move := self.lab.last_move):
+            pace /= max(1, len(move.walk) - 1 + 2 * move.jumped)  # a longer way takes longer
         self.board.progress = min(1.0, self.board.progress + seconds * pace)
         deadline, lab = time.perf_counter() + FRAME_BUDGET, self.lab
         self._owed = min(self._owed + seconds * self.speed, max(1.0, self.speed / 20))
@@ -182,17 +198,21 @@ class GridScene(Scene):
         draw_controls(canvas, canvas.cut(area, "right", 350, 10), self)
         boxes = canvas.columns(canvas.cut(area, "top", 30, 8), len(VIEWS))
         for view, box in zip(VIEWS, boxes, strict=True):
-            canvas.button(box, view, partial(self.board.show, view), view == self.board.view)
+            canvas.button(box, VIEWS[view], partial(self.board.show, view), view == self.board.view)
         unit = "sweep" if self.lab.solver else "move"
         run, step, episode, reset, slower, pace, faster = canvas.columns(
             canvas.cut(area, "bottom", 30, 8), 7
         )
         canvas.button(run, "pause" if self.running else "run", self.toggle_running, self.running)
         canvas.button(step, f"1 {unit}", self.step)
-        canvas.button(episode, "1 episode", self.episode)
+        if self.lab.solver:
+            canvas.button(episode, "1 back", self.step_back)
+        else:
+            canvas.button(episode, "1 episode", self.episode)
         canvas.button(reset, "reset", self.reset)
         canvas.button(slower, "slower", partial(self.change_speed, -1))
         canvas.text(f"{self.speed:,}/s", pace.center, 14, anchor="center", width=pace.w)
         canvas.button(faster, "faster", partial(self.change_speed, 1))
-        self.board.draw(canvas, area, self.lab)
-        canvas.hotspots.append(Hotspot(area, self._click, drags=True))
+        self.board.draw(canvas, area, self.lab, self.editor.source)
+        release = partial(self.attempt, self.editor.release)
+        canvas.hotspots.append(Hotspot(area, self._click, drags=True, release=release))
