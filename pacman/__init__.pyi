@@ -56,3 +56,4 @@ from .storage.saves import load as load
 from .storage.saves import save as save
 from .ui.pictures import draw as draw
 from .ui.pictures import save_gif as save_gif
+from .ui.pictures import save_picture as save_picture
