@@ -4,7 +4,7 @@ import math
 
 from pacman import limits
 from pacman.api import GridRun
-from pacman.cli import steps
+from pacman.cli import pictures, steps
 from pacman.cli.options import Given
 from pacman.cli.status import INTERRUPTED
 from pacman.cli.steps import Task
@@ -24,14 +24,20 @@ DEFAULT_RUNS = 20
 def run(given: Given) -> int:
     task = Task.of(given)
     with Terminal(task.as_json).open() as terminal:
-        return carry_out(steps.prepare(task, GridWorld, "value"), task, terminal)
+        if task.update is None:
+            return carry_out(steps.prepare(task, GridWorld, "value"), task, terminal)
+        pictures.check_for_update(task)
+        pictures.show_update(steps.prepare(task, GridWorld, "qlearn"), task, terminal)
+        return 0
 
 
 def carry_out(run: GridRun, task: Task, terminal: Terminal) -> int:
     cells = _plotted_cells(run, task)
+    pictures.check_for_grid(run, task)
     if run.agent.is_human:
         task.refuse("games", "you are the player")
-        steps.need_window(task, "driving with the keyboard")
+        if not task.picture:
+            steps.need_window(task, "driving with the keyboard")
     steps.announce(run, task, terminal)
     shown = steps.window_opens(task, terminal)
     history = curves.Curves()
@@ -48,16 +54,16 @@ def carry_out(run: GridRun, task: Task, terminal: Terminal) -> int:
         steps.evaluate(run, task.games, terminal)
     if task.plot and finished:
         _plot(run, task, cells, history, terminal)
+    if finished:
+        pictures.write_grid(run, task, terminal)
     steps.report_watching(run, task, terminal)
     if shown and finished:
-        from pacman.ui import windows
-
-        windows.grid_lab(run, history)
+        pictures.open_grid(run, history, task)
     return 0 if finished else INTERRUPTED
 
 
 def _plotted_cells(run: GridRun, task: Task) -> list[int]:
-    task.refuse("record gif game", "only games in the maze are recorded")
+    task.refuse("record game", "only games in the maze are recorded")
     if not task.plot:
         task.refuse("runs cells", "it shapes the plot, so give --plot too")
     elif task.load or not task.episodes:

@@ -54,6 +54,10 @@ def play(**given: object) -> int:
 @options.plot
 @click.option("--runs", type=int, metavar="N", help="Average the plot over N seeds.  [default: 20]")
 @click.option("--cells", metavar='"(1,1) (3,3)"', help="The cells whose utilities are plotted.")
+@options.picture
+@options.gif
+@options.style
+@click.option("--update", type=int, metavar="N", help="Show a new learner's N-th update.")
 @options.display
 def gridworld(**given: object) -> int:
     """Solve or learn a grid world, and show it."""
@@ -70,6 +74,7 @@ def gridworld(**given: object) -> int:
 @click.option("--games", type=int, metavar="N", help="Evaluation games.")
 @options.seed
 @options.recording
+@options.style
 @options.plot
 @options.display
 def watch(**given: object) -> int:

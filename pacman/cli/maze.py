@@ -5,7 +5,7 @@ import functools
 
 from pacman import limits
 from pacman.api import MazeRun
-from pacman.cli import steps
+from pacman.cli import pictures, steps
 from pacman.cli.options import Given
 from pacman.cli.status import INTERRUPTED
 from pacman.cli.steps import Task
@@ -36,6 +36,7 @@ def _is_human(agent: str) -> bool:
 
 def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
     game = _chosen_game(task)
+    pictures.check_for_maze(task)
     steps.announce(run, task, terminal)
     probes = curves.Curves()
 
@@ -64,6 +65,7 @@ def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
             terminal.note("It won every game that was tried, so the first game stands in.")
         if task.record or task.gif:
             _write(replays.record(run, game or 0), task, terminal)
+        pictures.write_maze(run, task, terminal, game or 0)
     finally:
         steps.report_watching(run, task, terminal)
     if not task.show_learning and steps.window_opens(task, terminal):
@@ -91,7 +93,7 @@ def _chosen_game(task: Task) -> int | None:
     """Counted from 0; None for the first one lost."""
     if task.game is None:
         return 0
-    if task.headless and not (task.record or task.gif):
+    if task.headless and not (task.record or task.gif or task.picture):
         task.refuse("game", "with no window, --record or --gif, no game is shown")
     if task.game.lower() == "lost":
         return None
@@ -122,6 +124,10 @@ def _play(task: Task, terminal: Terminal) -> int:
         raise InputError(f"--{stray[0].replace('_', '-')} doesn't apply: {hint}")
     if "layout" in task.options:
         task.options["layout"] = load_layout(task.options["layout"])
+    if task.picture:
+        task.refuse("record gif", "--picture draws the maze, and no game is played")
+        pictures.write_maze(None, task, terminal)
+        return 0
     steps.need_window(task, "playing with the keyboard")
     from pacman.ui import windows
 

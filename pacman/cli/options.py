@@ -145,7 +145,12 @@ def learning(many: bool = False) -> Decorator:
 
 seed = click.option("--seed", type=int, metavar="N", help="Same seed, same result.")
 plot = click.option("--plot", metavar="FILE", help="Save the learning curves (.png, .svg, .pdf).")
-gif = click.option("--gif", metavar="FILE", help="Save a game as an animation.")
+gif = click.option("--gif", metavar="FILE", help="Save a game, or a grid's learning, as a GIF.")
+picture = click.option("--picture", metavar="FILE", help="Save the view (.png, .svg, .pdf).")
+style = together(
+    click.option("--view", metavar="values|q|visits|beside", help="What a grid shows."),
+    click.option("--theme", metavar="dark|light", help="Of a grid's picture or GIF."),
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object; no window.")
 display = together(click.option("--headless", is_flag=True, help="Open no window."), as_json)
 saving = together(
@@ -155,6 +160,7 @@ saving = together(
 recording = together(
     click.option("--record", metavar="FILE", help="Save a game as a replay."),
     gif,
+    picture,
     click.option(
         "--game",
         metavar="N|lost",

@@ -43,6 +43,10 @@ class Task:
     load: str | None = None
     record: str | None = None
     gif: str | None = None
+    picture: str | None = None
+    view: str | None = None
+    theme: str | None = None
+    update: int | None = None
     game: str | None = None
     plot: str | None = None
     runs: int | None = None
@@ -61,13 +65,14 @@ class Task:
         task.headless |= task.as_json
         for option, count in (("--train", task.episodes), ("--games", task.games)):
             limits.whole(option, count or 0, 0, limits.COUNT)
-        if task.plot is not None:
-            plots.check_plot_path(task.plot)
+        for figure in (task.plot, task.picture):
+            if figure is not None:
+                plots.check_plot_path(figure)
         inputs = [task.agent, *(given.get(name) for name in ("layout", "trials", "policy"))]
         inputs += str(given.get("features", "")).split(",")
         # --save may replace the loaded agent, which is how one trains on; nothing else may.
-        files.check_outputs([task.save, task.record, task.gif, task.plot], inputs)
-        files.check_outputs([task.record, task.gif, task.plot], [task.load])
+        files.check_outputs([task.save, task.record, task.gif, task.plot, task.picture], inputs)
+        files.check_outputs([task.record, task.gif, task.plot, task.picture], [task.load])
         return task
 
     def refuse(self, names: str, reason: str) -> None:
