@@ -80,7 +80,7 @@ def test_the_window_writes_your_rule_as_a_formula_only_if_that_is_true(target, f
 
 
 def bellman_sum(lab, s):
-    return describe_backup(lab.run, lab.solver, lab.before_sweep, s).formula
+    return describe_backup(lab.run, lab.solver, s).formula
 
 
 def test_the_window_writes_a_sweep_from_the_values_before_it():
@@ -88,14 +88,18 @@ def test_the_window_writes_a_sweep_from_the_values_before_it():
     stepped.sweep()
     stepped.sweep()
     for lab in stepped, Lab(solved("value", noise=0.3, iterations=2)):
-        assert bellman_sum(lab, B) == "V(2,1) ← −0.50 + 0.8 × (0.3 × (−0.50) + 0.7 × 3.00) = 1.06"
+        assert (
+            bellman_sum(lab, B) == "V(2,1) ← −0.50 + 0.8 × (0.3 × (−0.500) + 0.7 × 3.000) = 1.060"
+        )
 
 
 def test_the_window_writes_a_solution_as_an_equation():
     lab = Lab(solved("value", noise=0.3))
-    assert bellman_sum(lab, B) == "V(2,1) = −0.50 + 0.8 × (0.3 × 1.55 + 0.7 × 3.00) = 1.55"
+    assert bellman_sum(lab, B) == "V(2,1) = −0.50 + 0.8 × (0.3 × 1.553 + 0.7 × 3.000) = 1.553"
     lab = Lab(solved("evaluate", policy="random"))
-    assert bellman_sum(lab, A) == "V(1,1) = −0.50 + 0.8 × (0.75 × (−1.40) + 0.25 × (−0.30)) = −1.40"
+    assert (
+        bellman_sum(lab, A) == "V(1,1) = −0.50 + 0.8 × (0.75 × (−1.400) + 0.25 × (−0.300)) = −1.400"
+    )
 
 
 def test_the_window_writes_a_learned_chance_as_its_counts():

@@ -93,8 +93,8 @@ def _report_update(lab: Lab, task: Task, terminal: Terminal) -> None:
     assert lab.note and lab.lesson
     terminal.say(f"\nTraining move {task.update:,} ({lab.progress})\n{lab.note.heading}")
     terminal.say(lab.note.formula, style="bold")
-    if others := lab.lesson.others:
-        terminal.say(f"{others:,} other value{'s' * (others != 1)} changed")
+    if lab.lesson.others:
+        terminal.say(lab.shown.marks.others_in_words)
     update: dict[str, object] = {
         "move": task.update,
         "heading": lab.note.heading,

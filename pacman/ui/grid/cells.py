@@ -106,8 +106,8 @@ class Cells:
             pen.line([(area.left, y), (area.right, y)], paper, frame.seam)
         fold = max(3, 0.2 * frame.cell)
         for s in (s for s in self._detailed if guessed is not None and guessed[s]):
-            x, y = frame.box(s)[1]
-            pen.polygon([(x, y), (x - fold, y), (x, y + fold)], paper)
+            corner = frame.box(s)[1]
+            pen.polygon([corner, corner - (fold, 0), corner + Vector2(0, fold)], paper)
 
     def _arrows(self, s: int, policy: Policy, ink: Color) -> None:
         """One for each move that it may make. The less likely are smaller."""

@@ -54,7 +54,7 @@ def draw_controls(canvas: Canvas, area: Rect, scene: Controlled) -> None:
     values.setdefault("bump_reward", values["living_reward"])
     for name in reversed([name for name in SLIDERS if name in values]):
         _draw_slider(canvas, canvas.cut(area, "bottom", 22), name, values, scene)
-    key = lab, lab.run, len(lab.history.episodes), len(lab.returns)
+    key = lab, lab.run, len(lab.history.episodes), len(lab.curve)
     scene.curves.draw(canvas, area, key, lambda layer: _draw_curves(layer, lab))
 
 
@@ -88,14 +88,19 @@ def _draw_curves(canvas: Canvas, lab: Lab) -> None:
     chart = partial(
         charts.line_chart, empty=f"Press Space to watch it {'sweep' if lab.solver else 'run'}"
     )
+    returns = [(point.episodes, point.mean_score) for point in lab.curve]
     if lab.solver:
         changes = list(enumerate(lab.solver._changes_, 1))
         first = partial(chart, title="largest change, by sweep", points=changes, in_powers=True)
+    elif len(returns) > 1 and len({value for _, value in returns}) == 1:
+        # Where only the exit pays, every return is the same, and learning shows in the length.
+        lengths = [(point.episodes, point.mean_moves) for point in lab.curve]
+        first = partial(chart, title="moves per episode", points=lengths)
     else:
         # The first episodes can be far worse than the rest, which they would flatten.
-        usual = median([value for _, value in lab.returns] or [0.0])
+        usual = median([value for _, value in returns] or [0.0])
         floor = usual - 3 * max(abs(usual), limit)
-        first = partial(chart, title="return per episode", points=lab.returns, floor=floor)
+        first = partial(chart, title="return per episode", points=returns, floor=floor)
     drawings = [partial(first, color=theme.GREEN)]
     is_passive = lab.run.learns and lab.run.agent._followed_
     for name, color in [(RMS_ERROR, theme.CYAN), (POLICY_LOSS, theme.ORANGE)][

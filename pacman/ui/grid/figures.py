@@ -31,7 +31,7 @@ USUAL_BOARD, LARGEST_BOARD, NARROWEST = (1120, 600), (1500, 1000), 560
 LARGEST_CELL, LONGEST_METHOD = 140, 40
 EVERY_SWEEP_UP_TO, LEARNING_FRAMES = 30, 48
 FRAME_MS, SWEEP_MS, FIRST_MS, LAST_MS = 160, 400, 800, 2500
-SEEN_CHANGE = 2e-4  # of the colour scale; a smaller one shows in neither a colour nor a number
+UNSEEN = 5e-4  # of the colour scale; a smaller difference shows in neither a colour nor a number
 
 
 def figure_size(grid: Grid, view: str, has_note: bool = False) -> tuple[int, int]:
@@ -147,7 +147,7 @@ def _solving(again: GridRun, last: Snapshot) -> Iterator[int]:
         if count >= due:
             yield SWEEP_MS if count <= EVERY_SWEEP_UP_TO // 2 else FRAME_MS
             due = count + 1 if count < EVERY_SWEEP_UP_TO else count * 1.15
-        if count > 1 and solver._changes_[-1] < SEEN_CHANGE * min(last.limit, 10):
+        if done._is_solved_ and np.allclose(solver.V, done.V, 0, UNSEEN * min(last.limit, 10)):
             return
 
 

@@ -16,7 +16,7 @@ from pacman.jit import BoolTable
 from pacman.jit.cache import is_our_class
 from pacman.learning import settings
 from pacman.learning.agent import overrides
-from pacman.learning.curve import next_checkpoint
+from pacman.learning.curve import Checkpoint, next_checkpoint
 from pacman.learning.loader import AgentChoice, find_agent
 from pacman.learning.loop import Loop
 from pacman.learning.measures import Estimates
@@ -39,7 +39,7 @@ RATES = ("alpha", "epsilon")  # these, and their half-lives, carry over to anoth
 class Lab:
     def __init__(self, run: GridRun, history: Curves | None = None) -> None:
         self.history = history or Curves()
-        self.returns = [(point.episodes, point.mean_score) for point in run.curve]
+        self.curve = list(run.curve)
         self.version = 0  # changes whenever there is something new to draw
         self.given_rates = _rates(run.request)
         self._unplotted = Results()
@@ -137,10 +137,12 @@ class Lab:
         """Add a point to the curves if one is due. Returns the moves made since the last call."""
         latest, episodes = self.loop.take_results(), self.loop.episode
         self._unplotted += latest
-        is_due = episodes >= next_checkpoint(self.returns[-1][0] if self.returns else 0)
+        is_due = episodes >= next_checkpoint(self.curve[-1].episodes if self.curve else 0)
         if is_due and self._unplotted.games and not (self.loop.playing or self.solver):
-            self.returns.append((episodes, self._unplotted.mean_score))
-            self._unplotted = Results()
+            since, self._unplotted = self._unplotted, Results()
+            self.curve.append(
+                Checkpoint(episodes, since.win_rate, since.mean_score, [], since.mean_moves)
+            )
             self.history.add(episodes, measure(self.run))
         return latest.moves
 

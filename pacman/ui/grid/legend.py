@@ -36,10 +36,9 @@ def draw_legend(pen: Pen, area: Rect, shown: Snapshot, view: str, palette: Palet
 def _entries(shown: Snapshot, view: str, palette: Palette) -> list[Entry]:
     grid, marks, bump = shown.mdp.grid, shown.marks, shown.mdp.physics.bump_reward
     timings = {special.on_leaving for special in grid.specials.values()}
-    others = f"□ {marks.others:,} other value{'s' * (marks.others != 1)} changed"
     candidates = [
         (marks.strengths, f"➜ {marks.label}", palette.highlight),
-        (marks.others, others, palette.changed),
+        (marks.others, f"□ {marks.others_in_words}", palette.changed),
         (view != VISITS and shown.guessed.any(), "◥ never visited", palette.muted),
         (view in (VALUES, BESIDE) and shown.ties, "△ as good", palette.muted),
         (False in timings, "━━ on entry", palette.special),

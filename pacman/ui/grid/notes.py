@@ -67,6 +67,10 @@ def describe_move(run: GridRun, move: Move, lesson: Lesson) -> Note:
         return Note(heading, f"reward {reward};  it learns when the episode ends")
     if lesson.waits and lesson.others:
         heading += ". The episode is over, so it learns from all its moves"
+    if lesson.waits and isinstance(agent, PassiveAgent) and mdp.ending[move.to]:
+        s = mdp.start if len(mdp.starts) == 1 else move.origin  # which the trial surely passed
+        mean = f"{agent.N[s]:.0f} rewards-to-go: {number(agent.V[s], 2)}"
+        return Note(heading, f"U{mdp.label(s)} ← from {mean}")
     if update is None or (update.old == update.new and lesson.alpha is None):
         unchanged = "this value is unchanged" if lesson.others else "nothing changed"
         return Note(heading, f"reward {reward};  {unchanged}" if update else f"reward {reward}")

@@ -147,8 +147,15 @@ class GridScene(Scene):
         if not bundled_name(self._first_agent.kind):
             order.append(self._first_agent.agent)
         name = bundled_name(type(self.lab.run.agent))
-        chosen = order[((order.index(name) if name else -1) + steps) % len(order)]
-        self._wait_for(lambda: setattr(self, "lab", self.lab.with_agent(chosen)))
+        here, old = order.index(name) if name else -1, self.lab
+
+        def take_the_next_that_fits() -> None:
+            for distance in range(1, len(order)):
+                with self._reporting():
+                    self.lab = old.with_agent(order[(here + steps * distance) % len(order)])
+                    return
+
+        self._wait_for(take_the_next_that_fits)
 
     def adjust(self, name: str, value: float) -> None:
         with self._reporting():

@@ -39,6 +39,11 @@ class Marks:
     def others(self) -> int:
         return 0 if self.changed is None else int(np.count_nonzero(self.changed))
 
+    @property
+    def others_in_words(self) -> str:
+        noun = "Q value" if self.changed is not None and self.changed.shape[1] > 1 else "value"
+        return f"{self.others:,} other {noun}{'s' * (self.others != 1)} changed"
+
 
 @dataclass(frozen=True)
 class Snapshot:
