@@ -27,6 +27,16 @@ class Driver:
         self.send(pygame.MOUSEBUTTONDOWN, pos=point, button=1)
         self.send(pygame.MOUSEBUTTONUP, pos=point, button=1)
 
+    def drag(self, first, *others):
+        self.send(pygame.MOUSEBUTTONDOWN, pos=first, button=1)
+        for point in others:
+            self.send(pygame.MOUSEMOTION, pos=point)
+        self.send(pygame.MOUSEBUTTONUP, pos=others[-1], button=1)
+
+    def scroll(self, point, notches):
+        self.send(pygame.MOUSEMOTION, pos=point)
+        self.send(pygame.MOUSEWHEEL, y=notches)
+
     def wait(self, seconds):
         self.until(lambda: False, round(seconds * 50), must=False)
 
