@@ -53,12 +53,15 @@ class ScreenPen:
 
     def line(self, points: Sequence[Spot], color: Color, width: float) -> None:
         pixels = max(1, round(width))
-        for start, end in pairwise(points):
-            is_straight = start[0] == end[0] or start[1] == end[1]
-            stroke = pygame.draw.line if is_straight else pygame.draw.aaline
-            stroke(self.surface, color, start, end, pixels)
-        for joint in points[1:] if pixels > 2 and len(points) > 2 else ():
-            pygame.draw.aacircle(self.surface, color, joint, (pixels - 1) // 2)
+        for (x, y), (u, v) in pairwise(points):
+            if x == u or y == v:  # crisp, and with square corners
+                corner = round(min(x, u) - pixels / 2 + 0.01), round(min(y, v) - pixels / 2 + 0.01)
+                size = round(abs(u - x)) + pixels, round(abs(v - y)) + pixels
+                pygame.draw.rect(self.surface, color, (corner, size))
+                continue
+            pygame.draw.aaline(self.surface, color, (x, y), (u, v), pixels)
+            if pixels > 2:
+                pygame.draw.aacircle(self.surface, color, (u, v), (pixels - 1) // 2)
 
     def mosaic(self, area: Rect, colors: Colors) -> None:
         tiles = pygame.surfarray.make_surface(colors.swapaxes(0, 1))

@@ -89,7 +89,7 @@ class Board:
         if frame.has_numbers and (self.view != Q_VALUES or state.terminal):
             at += Vector2(0.3, 0.3) * frame.cell
         elif frame.has_numbers:
-            size = max(12, round(min(size, frame.cell * 0.44 - 20)))
+            size = max(12, round(frame.cell * 0.17))
         rim = theme.BACKGROUND
         if move and is_moving:
             rim = theme.RED if move.slipped else DARK.special if move.jumped else rim

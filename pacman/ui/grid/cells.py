@@ -71,7 +71,8 @@ class Cells:
                 continue
             for move in self.mdp.actions(s):
                 at = frame.middle(s) + AHEAD[move].elementwise() * Vector2(0.28, 0.35) * frame.cell
-                text = number(q[s, move], self._decimals) if is_roomy else _brief(q[s, move])
+                fits = is_roomy and abs(q[s, move]) < 100
+                text = number(q[s, move], self._decimals) if fits else _brief(q[s, move])
                 ink, is_best = ink_on(colors[s][move]), move in policy.moves(s)
                 size = max(min(frame.font(0.17), 13), frame.cell * 0.115)
                 pen.text(text, at, size, ink, bold=is_best, width=0.42 * frame.cell)

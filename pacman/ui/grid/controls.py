@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import partial
 from statistics import median
@@ -89,12 +90,12 @@ def _draw_curves(canvas: Canvas, lab: Lab) -> None:
         charts.line_chart, empty=f"Press Space to watch it {'sweep' if lab.solver else 'run'}"
     )
     returns = [(point.episodes, point.mean_score) for point in lab.curve]
+    lengths = [(point.episodes, point.mean_moves) for point in lab.curve]
     if lab.solver:
         changes = list(enumerate(lab.solver._changes_, 1))
         first = partial(chart, title="largest change, by sweep", points=changes, in_powers=True)
-    elif len(returns) > 1 and len({value for _, value in returns}) == 1:
+    elif len({y for _, y in returns}) == 1 < len({y for _, y in lengths if y > 0}):
         # Where only the exit pays, every return is the same, and learning shows in the length.
-        lengths = [(point.episodes, point.mean_moves) for point in lab.curve]
         first = partial(chart, title="moves per episode", points=lengths)
     else:
         # The first episodes can be far worse than the rest, which they would flatten.
@@ -107,7 +108,8 @@ def _draw_curves(canvas: Canvas, lab: Lab) -> None:
         : 2 - bool(is_passive)
     ]:
         title, points = f"{name}, by {unit}", measured(name)
-        drawings.append(partial(chart, title=title, points=points, color=color, ceiling=2 * limit))
+        ceiling = 2 * max([limit, *(y for _, y in points[-1:] if y < math.inf)])
+        drawings.append(partial(chart, title=title, points=points, color=color, ceiling=ceiling))
     height = area.h / canvas.unit / len(drawings) - 2
     for draw in drawings:
         draw(canvas, canvas.cut(area, "top", height, 2))
