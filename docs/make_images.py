@@ -48,14 +48,7 @@ def shoot(name: str, scene: Scene, script: str) -> None:
     app.close()
 
 
-def draw_all() -> None:
-    shoot("play", PlayScene(keyboard_run(1, {})), "left +35 up +90")
-    shoot("watch", WatchScene(pacman.train(seed=1, ghosts="chase")), "+340 space +20")
-    shoot(
-        "learning",
-        LearningScene(make_run(pacman.MazeWorld, "approxq", 1), 2000, lambda: None),
-        "+150 ] ] ] +200",
-    )
+def draw_grids() -> None:
     learner = pacman.train_grid("qlearn", episodes=0, seed=1)
     shoot("grid-q", GridScene(Lab(learner)), "2 " + "n +1 " * 40 + ". . . . +30")
     rows = [
@@ -65,6 +58,24 @@ def draw_all() -> None:
     grid = pacman.parse_grid("\n".join(map(" ".join, rows)))
     learner = pacman.train_grid("qlearn", grid, episodes=0, seed=1)
     shoot("grid-beside", GridScene(Lab(learner)), "4 " + "= " * 7 + "space +200 space . +30")
+    lab = Lab(
+        pacman.train_grid("sarsa-lambda", "windy", episodes=0, seed=0, alpha=0.5, epsilon=0.1)
+    )
+    lab.hurry(10**6, episodes=150)
+    shoot("grid-traces", GridScene(lab), ". " * 12 + "+90")
+    solved = pacman.train_grid("value", "teleports")
+    pacman.save_picture(solved, IMAGES / "teleports.svg", theme="light")
+
+
+def draw_all() -> None:
+    shoot("play", PlayScene(keyboard_run(1, {})), "left +35 up +90")
+    shoot("watch", WatchScene(pacman.train(seed=1, ghosts="chase")), "+340 space +20")
+    shoot(
+        "learning",
+        LearningScene(make_run(pacman.MazeWorld, "approxq", 1), 2000, lambda: None),
+        "+150 ] ] ] +200",
+    )
+    draw_grids()
     for name, command in PLOTS.items():
         main([*command.split(), "--headless", "--plot", str(IMAGES / f"{name}.png")])
 
