@@ -128,7 +128,7 @@ class Cells:
 
 
 def _brief(value: float) -> str:
-    """In about three digits, with no zero before the point."""
+    """In about four characters, with no zero before the point."""
     if abs(value) < 0.995:
         return number(value, 2).replace("0.", ".") if value else "0"
-    return number(value, 1 if abs(value) < 9.95 else 0)
+    return number(value, 0 if abs(value) >= 9.95 else 1 if value < 0 else 2)

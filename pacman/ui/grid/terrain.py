@@ -49,7 +49,7 @@ def _draw_special(pen: Pen, frame: Frame, palette: Palette, cell: Cell, special:
     reach = side / 2 - width / 2
     for ahead in AHEAD:
         if specials.get((cell[0] + round(ahead.x), cell[1] - round(ahead.y))) != special:
-            middle, along = centre + ahead * reach, ahead.rotate(90) * side / 2
+            middle, along = centre + ahead * reach, ahead.rotate(90) * reach
             dashes = ((-1, -0.6), (-0.2, 0.2), (0.6, 1)) if special.on_leaving else ((-1, 1),)
             for start, end in dashes:
                 pen.line([middle + along * start, middle + along * end], palette.special, width)
