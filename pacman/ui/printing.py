@@ -96,7 +96,9 @@ class PrintPen:
         if self._waiting:
             shapes, fills, edges, widths = zip(*self._waiting, strict=True)
             batch = PathCollection(shapes, facecolors=fills, edgecolors=edges, linewidths=widths)
-            batch.set(zorder=self._depth + 1, joinstyle="round", capstyle="projecting", clip_on=False)
+            batch.set(
+                zorder=self._depth + 1, joinstyle="round", capstyle="projecting", clip_on=False
+            )
             self._axes.add_collection(batch, autolim=False)
             self._waiting, self._depth = [], self._depth + 2
         return self._depth
