@@ -9,9 +9,11 @@ from pacman import limits
 from pacman.core import files
 from pacman.core.moves import DX, DY
 from pacman.errors import InputError
+from pacman.maze.generator import generate
 
 Point = tuple[int, int]  # (x, y) from (0, 0) at the bottom left
 SYMBOLS = "%.oPG1234= "
+GENERATED = "generated"
 _CASE = str.maketrans("pgO\xa0", "PGo ")
 _STEPS = list(zip(DX[:4].tolist(), DY[:4].tolist(), strict=True))
 
@@ -80,12 +82,21 @@ class Layout:
 
 
 def load_layout(name: files.PathLike | Layout) -> Layout:
-    """A bundled maze by its name, or a maze file."""
+    """A bundled maze by its name, `generated:N`, or a maze file."""
     if isinstance(name, Layout):
         return name
+    if isinstance(name, str) and name.lower().startswith(f"{GENERATED}:"):
+        digits = name.partition(":")[2]
+        is_number = digits.isascii() and digits.isdigit() and len(digits) < 40
+        return generated_layout(int(digits) if is_number else digits)
     path = files.locate("maze", name, "layouts", ".lay")
     text = files.read_text(path, limits.MAZE_FILE_BYTES)
     return Layout(parse_layout(text, str(path)).rows, path.stem)
+
+
+def generated_layout(number: object) -> Layout:
+    number = limits.whole(f"the N of {GENERATED}:N", number, 0, limits.SEED)
+    return Layout(generate(number), f"{GENERATED}:{number}")
 
 
 def parse_layout(text: str, source: str = "maze") -> Layout:
