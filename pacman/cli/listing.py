@@ -48,7 +48,8 @@ def _everything() -> Sections:
     return sections | {
         "Grid-world features": FEATURE_SETS,
         "Ghosts": {name: summary(policy) for name, policy in GHOSTS.items()},
-        "Mazes": {name: load_layout(name).description for name in files.bundled("layouts", ".lay")},
+        "Mazes": {name: load_layout(name).description for name in files.bundled("layouts", ".lay")}
+        | {"generated:N": "a different maze for each number, and always the same one"},
         "Grids": {name: load_grid(name).description for name in files.bundled("layouts", ".grid")},
     }
 

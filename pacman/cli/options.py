@@ -49,7 +49,9 @@ def agent(default: str, many: bool = False) -> Decorator:
 def world(many: bool = False) -> Decorator:
     option = _maker(many)
     return together(
-        option("-l", "--layout", metavar="NAME|PATH", help="A bundled layout or a file."),
+        option(
+            "-l", "--layout", metavar="NAME|PATH", help="A bundled layout, generated:N or a file."
+        ),
         option(
             "--features", metavar="SET|a,b|FILE.py", commas=False, help="What a linear agent sees."
         ),

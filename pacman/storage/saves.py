@@ -64,7 +64,7 @@ def default_name(run: AnyRun) -> Path:
 
 
 def _harmless(name: str) -> str:
-    return "".join(c if c.isprintable() and c not in "/\\" else "_" for c in name)[:80]
+    return "".join(c if c.isprintable() and c not in "/\\:" else "_" for c in name)[:80]
 
 
 def _describe(run: AnyRun) -> Node:
