@@ -100,7 +100,7 @@ def test_list_names_everything(cli):
         ("--agent random --alpha 0.1", "alpha doesn't apply to random"),
         ("--agent random --train 5", "--train doesn't apply"),
         ("--agent policysearch --epsilon 0.1", "epsilon doesn't apply"),
-        ("--agent qlearn --r-plus 5", "--ne"),
+        ("--agent qlearn --r-plus 5", "give ne too"),
         ("--agent td", "gridworld"),
         ("--alpha 0.1", "--alpha doesn't apply"),
         ("--agent keyboard --json", "needs a window"),

@@ -2,23 +2,21 @@
 
 import math
 
-from pacman import limits
 from pacman.api import GridRun
-from pacman.cli import pictures, steps
+from pacman.cli import measured, pictures, steps
 from pacman.cli.options import Given
 from pacman.cli.status import INTERRUPTED
 from pacman.cli.steps import Task
 from pacman.cli.terminal import Terminal
+from pacman.core.finite import ONE_HOT
 from pacman.core.moves import ARROWS, LETTERS
-from pacman.experiments import curves, plots
+from pacman.gridworld.options import BOTH
 from pacman.gridworld.typed import parse_cells
 from pacman.gridworld.world import GridWorld
 from pacman.learning.measures import Estimates
 from pacman.learning.model import ModelAgent
-from pacman.learning.run import Progress, Run
 
 PRINTED_SIDE = 40
-DEFAULT_RUNS = 20
 
 
 def run(given: Given) -> int:
@@ -40,67 +38,34 @@ def carry_out(run: GridRun, task: Task, terminal: Terminal) -> int:
             steps.need_window(task, "driving with the keyboard")
     steps.announce(run, task, terminal)
     shown = steps.window_opens(task, terminal)
-    history = curves.Curves()
-
-    def learn(bar: Progress | None) -> None:
-        if shown or task.plot:
-            curves.train_and_measure(run, history, task.episodes, cells, bar)
-        else:
-            run.train(task.episodes, bar)
-
-    finished = steps.train(run, task, terminal, learn)
+    history = measured.train(run, task, terminal, cells, shown)
     _report(run, terminal)
-    if task.games and finished:
+    if history is None:
+        steps.report_watching(run, task, terminal)
+        return INTERRUPTED
+    if task.games:
         steps.evaluate(run, task.games, terminal)
-    if task.plot and finished:
-        _plot(run, task, cells, history, terminal)
-    if finished:
-        pictures.write_grid(run, task, terminal)
+    if task.plot:
+        measured.plot(run, task, terminal, cells, history)
+    pictures.write_grid(run, task, terminal)
     steps.report_watching(run, task, terminal)
-    if shown and finished:
+    if shown:
         pictures.open_grid(run, history, task)
-    return 0 if finished else INTERRUPTED
+    return 0
 
 
 def _plotted_cells(run: GridRun, task: Task) -> list[int]:
-    task.refuse("record game", "only games in the maze are recorded")
-    if not task.plot:
-        task.refuse("runs cells", "it shapes the plot, so give --plot too")
-    elif task.load or not task.episodes:
-        task.refuse("plot", "grid curves are measured while a new agent trains")
-    limits.whole("--runs", 1 if task.runs is None else task.runs, 1, limits.SWEEP_RUNS)
+    measured.check_plot(run, task)
     if task.cells is None:
         return [run.world.mdp.start]
     return [*map(run.world.mdp.state, parse_cells(task.cells, run.world.mdp))]
 
 
-def _plot(
-    run: GridRun, task: Task, cells: list[int], first: curves.Curves, terminal: Terminal
-) -> None:
-    count = task.runs or (1 if run.world.trials else DEFAULT_RUNS)
-    runs = [first]
-    with terminal.bar("More seeds", count) as update:
-        for offset in range(1, count):
-            seed = (run.seed + offset) % limits.SEED
-            other: GridRun = Run(run.request.afresh(seed))
-            runs.append(curves.Curves())
-            curves.train_and_measure(other, runs[-1], task.episodes, cells)
-            update(len(runs))
-    exact = {curves.utility_name(run, s): float(run.measures.exact_values[s]) for s in cells}
-    title = f"{run.agent_name} on {run.world.name}, {count} run{'s' * (count > 1)}"
-    plots.plot_grid(runs, exact, title, str(task.plot))
-    terminal.say(f"\nThe learning curves are in {task.plot}")
-
-
 def _report(run: GridRun, terminal: Terminal) -> None:
-    measures, grid = run.measures, run.world.layout
-    estimates = measures.estimates(with_q=False)
-    error, loss = measures.rms_error(estimates), measures.policy_loss(estimates)
+    grid, estimates = run.world.layout, run.measures.estimates(with_q=False)
     if terminal.as_json:
         terminal.json |= {"values": run.values, "policy": run.policy}
-        terminal.json |= {"rms_error": error, "policy_loss": loss}
-        return
-    if max(grid.width, grid.height) <= PRINTED_SIDE:
+    elif max(grid.width, grid.height) <= PRINTED_SIDE:
         _print_grid(run, estimates, terminal)
     else:
         value = estimates.values[run.world.mdp.start]
@@ -109,11 +74,9 @@ def _report(run: GridRun, terminal: Terminal) -> None:
         )
     if run.world.trials and isinstance(run.agent, ModelAgent):
         _print_model(run, run.agent, terminal)
-    if not math.isnan(error):
-        terminal.say(f"\nRMS error    {error:.4f}", style="bold")
-    if not math.isnan(loss):
-        amount = f"{loss:.4f}" if loss < math.inf else "unbounded: the policy may never get out"
-        terminal.say(f"Policy loss  {amount}", style="bold")
+    if run.world.feature_set not in (ONE_HOT, BOTH):
+        steps.report_weights(run, terminal)
+    measured.report(run, terminal, estimates)
 
 
 def _print_grid(run: GridRun, estimates: Estimates, terminal: Terminal) -> None:
@@ -122,6 +85,8 @@ def _print_grid(run: GridRun, estimates: Estimates, terminal: Terminal) -> None:
     def entry(s: int) -> str:
         if s < 0:
             return "#####  "
+        if s in mdp.specials and mdp.specials[s].is_passed_through:
+            return f"({mdp.specials[s].pays(mdp.living_reward):+g})  "
         if s < mdp.exits:
             return f"[{mdp.payoffs[s]:+g}]  "
         if estimates.values[s] == -math.inf and run.measures.optimal[s] == -math.inf:

@@ -17,6 +17,8 @@ _STYLE = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 @options.agent("keyboard")
 @options.world()
 @options.maze()
+@options.solving()
+@options.exact
 @options.learning()
 @options.seed
 @options.saving
@@ -31,6 +33,7 @@ def play(**given: object) -> int:
     python -m pacman                    Play with the keyboard
     python -m pacman --agent approxq    Train, evaluate, save, then watch
     python -m pacman gridworld          Solve or learn a grid world
+    python -m pacman gym ID             Solve or learn a Gymnasium environment
     python -m pacman watch FILE         Show a saved agent
     python -m pacman replay FILE        Show a recorded game
     python -m pacman compare            Agents and settings over many seeds
@@ -47,12 +50,14 @@ def play(**given: object) -> int:
 @options.agent("value")
 @options.world()
 @options.grid()
+@options.solving()
 @click.option("--trials", metavar="FILE", help="Typed trials for a passive learner.")
 @options.learning()
 @options.seed
 @options.saving
 @options.plot
-@click.option("--runs", type=int, metavar="N", help="Average the plot over N seeds.  [default: 20]")
+@options.runs
+@options.curves
 @click.option("--cells", metavar='"(1,1) (3,3)"', help="The cells whose utilities are plotted.")
 @options.picture
 @options.gif
@@ -67,10 +72,36 @@ def gridworld(**given: object) -> int:
 
 
 @click.command(context_settings=_STYLE)
+@click.argument("id", metavar="ID")
+@options.agent("value")
+@options.env
+@options.episodes()
+@options.solving()
+@options.learning()
+@options.seed
+@options.saving
+@options.plot
+@options.runs
+@options.curves
+@options.picture
+@options.gif
+@options.display
+def gym(**given: object) -> int:
+    """Solve or learn a Gymnasium environment, such as FrozenLake-v1, and show it.
+
+    γ is 0.99 unless given.
+    """
+    from pacman.cli import gym as front
+
+    return front.run(options.with_extra(given))
+
+
+@click.command(context_settings=_STYLE)
 @click.argument("load", metavar="FILE")
 @options.agent("the saved one")
 @options.world()
 @options.maze()
+@options.exact
 @click.option("--games", type=int, metavar="N", help="Evaluation games.")
 @options.seed
 @options.recording
@@ -96,17 +127,20 @@ def replay(**given: object) -> int:
 
 
 @click.command(context_settings=_STYLE)
-@click.argument("world", type=click.Choice(["maze", "gridworld"]), default="maze")
+@click.argument("world", type=click.Choice(["maze", "gridworld", "gym"]), default="maze")
 @options.agent("approxq", many=True)
 @options.world(many=True)
 @options.maze(many=True)
 @options.grid(many=True)
+@options.solving(many=True)
+@options.env
 @options.learning(many=True)
 @click.option("--seeds", type=int, metavar="N", help="Runs of each combination.  [default: 10]")
 @click.option("--seed", type=int, metavar="N", help="The first seed.  [default: 0]")
 @click.option("--out", metavar="FOLDER", help="Where results are kept.  [default: runs/compare]")
 @click.option("--csv", metavar="FILE", help="The table of runs.  [default: in that folder]")
 @options.plot
+@options.curves
 @click.option("--workers", type=int, metavar="N", help="Processes.  [default: every core]")
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @options.display
@@ -131,7 +165,9 @@ def list_(agent: str | None, as_json: bool) -> int:
     return listing.run(agent, as_json)
 
 
-COMMANDS = {str(command.name): command for command in (gridworld, watch, replay, compare, list_)}
+COMMANDS = {
+    str(command.name): command for command in (gridworld, gym, watch, replay, compare, list_)
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

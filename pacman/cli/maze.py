@@ -5,7 +5,7 @@ import functools
 
 from pacman import limits
 from pacman.api import MazeRun
-from pacman.cli import pictures, steps
+from pacman.cli import measured, pictures, steps
 from pacman.cli.options import Given
 from pacman.cli.status import INTERRUPTED
 from pacman.cli.steps import Task
@@ -15,6 +15,8 @@ from pacman.errors import InputError
 from pacman.experiments import curves, plots
 from pacman.learning.loader import find_agent
 from pacman.learning.run import Progress
+from pacman.learning.solver import Solver
+from pacman.maze.exact import START
 from pacman.maze.layout import load_layout
 from pacman.maze.world import MazeWorld
 from pacman.storage import replays
@@ -37,7 +39,13 @@ def _is_human(agent: str) -> bool:
 def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
     game = _chosen_game(task)
     pictures.check_for_maze(task)
+    is_solver = isinstance(run.agent, Solver)
+    if task.exact:
+        _ = run.measures  # so that a maze with too many states is refused before the training
     steps.announce(run, task, terminal)
+    if is_solver or task.exact:
+        terminal.json["states"] = states = run.measures.mdp.size - START
+        terminal.say(f"{states:,} states can be reached")
     probes = curves.Curves()
 
     def learn(bar: Progress | None) -> None:
@@ -55,10 +63,16 @@ def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
         return INTERRUPTED
 
     try:
+        if is_solver or task.exact:
+            measured.report(run, terminal)
+            terminal.json["best_win_chance"] = chance = run.world.best_win_chance()
+            terminal.say(f"No policy wins more than {chance:.2%} of its games")
         games = run.default_games if task.games is None else task.games
         steps.evaluate(run, games, terminal)
         steps.report_weights(run, terminal)
-        if task.plot:
+        if task.plot and is_solver:
+            measured.plot_convergence(run, task, terminal)
+        elif task.plot:
             plots.plot(run, task.plot, probes)
             terminal.say(f"\nThe learning curves are in {task.plot}")
         if game is None and (game := run.first_loss()) is None:
@@ -115,7 +129,7 @@ def _write(replay: replays.Replay, task: Task, terminal: Terminal) -> None:
 
 def _play(task: Task, terminal: Terminal) -> int:
     hint = "you are the player. To train an agent, add --agent approxq"
-    task.refuse("episodes games save plot show_learning game", hint)
+    task.refuse("episodes games save plot show_learning game exact", hint)
     if stray := [
         name
         for name in task.options

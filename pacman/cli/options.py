@@ -52,6 +52,13 @@ def world(many: bool = False) -> Decorator:
         option(
             "-l", "--layout", metavar="NAME|PATH", help="A bundled layout, generated:N or a file."
         ),
+        episodes(many),
+    )
+
+
+def episodes(many: bool = False) -> Decorator:
+    option = _maker(many)
+    return together(
         option(
             "--features", metavar="SET|a,b|FILE.py", commas=False, help="What a linear agent sees."
         ),
@@ -93,6 +100,12 @@ def grid(many: bool = False) -> Decorator:
             help="Paid instead for a blocked move.",
         ),
         option("--reward-on", metavar="exit|entry", help="When an exit pays.  [default: exit]"),
+    )
+
+
+def solving(many: bool = False) -> Decorator:
+    option = _maker(many)
+    return together(
         option("--iterations", kind=int, metavar="K", help="Stop a solver after K sweeps."),
         option(
             "--policy",
@@ -147,6 +160,14 @@ def learning(many: bool = False) -> Decorator:
 
 seed = click.option("--seed", type=int, metavar="N", help="Same seed, same result.")
 plot = click.option("--plot", metavar="FILE", help="Save the learning curves (.png, .svg, .pdf).")
+curves = click.option(
+    "--curves", metavar="return,moves,episodes,error,loss,values", help="The plot's panels."
+)
+runs = click.option(
+    "--runs", type=int, metavar="N", help="Average the plot over N seeds.  [default: 20]"
+)
+env = click.option("--env", multiple=True, metavar="KEY=VALUE", help="Goes to gymnasium.make.")
+exact = click.option("--exact", is_flag=True, help="Solve a small maze, and measure against that.")
 gif = click.option("--gif", metavar="FILE", help="Save a game, or a grid's learning, as a GIF.")
 picture = click.option("--picture", metavar="FILE", help="Save the view (.png, .svg, .pdf).")
 style = together(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pacman.cli import grid, maze, steps
+from pacman.cli import grid, gym, maze, steps
 from pacman.cli.options import Given
 from pacman.cli.steps import Task
 from pacman.cli.terminal import Terminal
@@ -10,6 +10,7 @@ from pacman.core import files
 from pacman.core.world import World
 from pacman.errors import InputError
 from pacman.gridworld.world import GridWorld
+from pacman.gym.world import GymWorld
 from pacman.maze.world import MazeWorld
 from pacman.storage import replays, saves
 from pacman.worlds import WORLDS
@@ -17,6 +18,7 @@ from pacman.worlds import WORLDS
 _FRONTS: dict[type[World], Callable[..., int]] = {
     MazeWorld: maze.carry_out,
     GridWorld: grid.carry_out,
+    GymWorld: gym.carry_out,
 }
 
 

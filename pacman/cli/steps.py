@@ -1,5 +1,6 @@
 """The steps that runs in both worlds go through: check, train, save, evaluate, report."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
@@ -22,6 +23,7 @@ from pacman.learning.linear import LinearAgent
 from pacman.learning.loader import bundled_name
 from pacman.learning.results import Results
 from pacman.learning.run import AnyRun, Progress, Run
+from pacman.learning.solver import Solver
 from pacman.learning.table import TableAgent, TableFull, table_states
 from pacman.storage import saves
 from pacman.storage.learned import warning_of_losses
@@ -51,6 +53,8 @@ class Task:
     plot: str | None = None
     runs: int | None = None
     cells: str | None = None
+    curves: str | None = None
+    exact: bool = False
     show_learning: bool = False
     headless: bool = False
     as_json: bool = False
@@ -86,13 +90,14 @@ def prepare(task: Task, world: type[W], default_agent: str) -> Run[W, Agent]:
     """The run, new or loaded, with the number of episodes settled and the save's place checked."""
     if task.load is not None:
         loaded = saves.load(task.load, task.agent, seed=task.seed, **task.options)
-        if not isinstance(loaded.world, world):
+        if loaded.world.kind != world.kind:
             raise InputError(f"{task.load} is for the {loaded.world.kind}, not the {world.kind}")
         run, task.episodes = cast(Run[W, Agent], loaded), task.episodes or 0
     else:
         run = make_run(world, task.agent or default_agent, task.seed, **task.options)
     if not run.learns:
-        task.refuse("episodes save plot show_learning", f"{run.agent_name} has no `learn` method")
+        names = "episodes save show_learning" + " plot" * (not isinstance(run.agent, Solver))
+        task.refuse(names, f"{run.agent_name} has no `learn` method")
     if task.episodes is None:
         task.episodes = run.default_episodes
     if task.save is None and task.episodes:
@@ -138,7 +143,13 @@ def keep(run: AnyRun, task: Task, terminal: Terminal) -> bool:
             "episodes": done.games,
             "moves": done.moves,
             "seconds": done.seconds,
-        }
+            "mean_return": done.mean_score,
+        } | ({"sweeps": run.agent.sweeps} if isinstance(run.agent, Solver) else {})
+        if isinstance(run.agent, Solver) and run.agent._changes_:
+            sweeps, change = run.agent.sweeps, run.agent._changes_[-1]
+            did = "Solved in" if run.agent._is_solved_ else "Stopped after"
+            last = f"; the last changed a value by at most {change:.2g}" * (change < math.inf)
+            terminal.say(f"{did} {sweeps:,} sweep{'s' * (sweeps != 1)}{last}")
         if done.moves:
             terminal.say(
                 f"Trained for {done.games:,} episodes ({done.moves:,} moves) "
@@ -196,7 +207,7 @@ def report_watching(run: AnyRun, task: Task, terminal: Terminal) -> None:
     words = ["watch", f"./{path}" if path.startswith("-") else Path(path)]
     if not bundled_name(type(run.agent)):
         words += ["--agent", str(task.agent)]
-    if not task.save:  # the file doesn't hold what this command changed
+    if not task.save and run.world.layouts:  # the file doesn't hold what this command changed
         changed = {"seed": task.seed} | task.options
         for name in WATCH_OPTIONS:
             if changed.get(name) is not None:

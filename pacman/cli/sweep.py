@@ -3,19 +3,25 @@
 import math
 from collections import Counter
 
+from pacman.cli.gym import environment
 from pacman.cli.options import Given
 from pacman.cli.status import SOME_FAILED
 from pacman.cli.terminal import Terminal
 from pacman.core import files
+from pacman.errors import InputError
 from pacman.experiments import plots
 from pacman.experiments.comparison import Comparison
+from pacman.experiments.curves import named
 from pacman.experiments.statistics import Estimate
 from pacman.experiments.sweep import compare
+from pacman.gym.options import DEFAULT_ID
+from pacman.gym.world import GymWorld
 from pacman.worlds import WORLDS
 
 FORMATS = {
     "win_rate": ".1%",
     "mean_score": ",.1f",
+    "mean_return": ",.3f",
     "timeouts": ",.1f",
     "rms_error": ".4f",
     "policy_loss": ".4f",
@@ -29,7 +35,13 @@ def run(given: Given) -> int:
     files.check_outputs([csv, plot], [*given.get("agent", ()), *given.get("layout", ())])
     if plot:
         plots.check_plot_path(plot)
+    named(shown := given.pop("curves", None))
     with Terminal(as_json).open() as terminal:
+        if (assignments := given.pop("env")) and given["world"] != GymWorld.kind:
+            raise InputError("--env is for `compare gym`")
+        if assignments:
+            ids = given.get("layout", [DEFAULT_ID])
+            given["layout"] = [environment(id_, assignments) for id_ in ids]
         try:
             with terminal.bar("Runs", None) as update:
                 comparison = compare(progress=update, **given)
@@ -39,7 +51,7 @@ def run(given: Given) -> int:
         usual_csv, usual_plot = comparison.default_names()
         csv, plot = csv or usual_csv, plot or usual_plot
         comparison.write_csv(csv)
-        comparison.plot(plot)
+        comparison.plot(plot, shown)
         _report(comparison, terminal)
         terminal.say(f"\nEach run is in {csv}, and the curves are in {plot}")
         terminal.json |= {"csv": str(csv), "plot": str(plot), "failed": len(comparison.failures)}

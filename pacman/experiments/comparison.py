@@ -12,7 +12,7 @@ from pacman.experiments.curves import Curves
 from pacman.experiments.jobs import Result
 from pacman.experiments.statistics import Estimate, mean_interval
 
-SUMMARISED = ("win_rate", "mean_score", "timeouts", "rms_error", "policy_loss")
+SUMMARISED = ("win_rate", "mean_score", "mean_return", "timeouts", "rms_error", "policy_loss")
 
 
 @dataclass(frozen=True)
@@ -100,13 +100,17 @@ class Comparison:
             writer.writerow({name: _cell(value) for name, value in cells.items()})
         files.write_text(path, text.getvalue())
 
-    def plot(self, path: files.PathLike) -> None:
+    def plot(self, path: files.PathLike, curves: str | None = None) -> None:
+        """`curves` chooses the panels, as `--curves` does."""
         groups = {label: [row.curves for row in rows] for label, rows in self.groups().items()}
-        plots.plot_comparison(groups, path)
+        plots.plot_comparison(groups, path, curves)
 
 
 def _bounded(name: str, estimate: Estimate) -> Estimate:
-    low, high = -math.inf if name == "mean_score" else 0.0, 1.0 if name == "win_rate" else math.inf
+    low, high = (
+        -math.inf if name in ("mean_score", "mean_return") else 0.0,
+        1.0 if name == "win_rate" else math.inf,
+    )
     return Estimate(estimate.centre, max(estimate.low, low), min(estimate.high, high))
 
 

@@ -4,11 +4,28 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from pacman.errors import unknown
+from pacman.learning import solver
+from pacman.learning.curve import next_checkpoint
 from pacman.learning.results import Results
-from pacman.learning.run import AnyRun, Progress
+from pacman.learning.run import AnyRun, Progress, Run
+from pacman.planning.solvers import TOLERANCE
 
 WIN_RATE, SCORE = "win rate", "mean score"
 RMS_ERROR, POLICY_LOSS = "RMS error", "policy loss"
+RETURN, MOVES, CHANGE = "return per episode", "moves per episode", "largest change"
+EPISODES, VALUES = "episodes finished", "utilities"  # these two panels are made from other series
+PANELS = {
+    "return": RETURN,
+    "moves": MOVES,
+    "episodes": EPISODES,
+    "error": RMS_ERROR,
+    "loss": POLICY_LOSS,
+    "values": VALUES,
+    "wins": WIN_RATE,
+    "score": SCORE,
+}
+MOST_SWEEPS = 2000  # in a plot
 PROBE_SHARE = 50  # a probe plays a fiftieth of the usual evaluation games: 20 on a small maze
 
 
@@ -21,6 +38,14 @@ class Curves:
         self.episodes.append(episodes)
         for name, value in measures.items():
             self.series.setdefault(name, []).append(value)
+
+
+def named(panels: str | None) -> list[str]:
+    """The series that `--curves` asks for."""
+    words = [word.strip().lower() for word in panels.split(",")] if panels is not None else []
+    for word in (word for word in words if word not in PANELS):
+        raise unknown("curve", word, PANELS)
+    return [PANELS[word] for word in dict.fromkeys(words)]
 
 
 def training_curves(run: AnyRun) -> Curves:
@@ -52,6 +77,25 @@ def measure(run: AnyRun, states: Sequence[int] = ()) -> dict[str, float]:
     return {RMS_ERROR: measures.rms_error(estimates), POLICY_LOSS: loss} | utilities
 
 
+def convergence(run: AnyRun) -> Curves:
+    """A solver's own sweeps from the beginning, never its shortcut."""
+    fresh: AnyRun = Run(run.request.afresh())
+    agent, curves, is_moving = fresh.agent, Curves(), True
+    assert isinstance(agent, solver.Solver)
+    while is_moving and agent.sweeps < (agent.iterations if agent.iterations >= 0 else MOST_SWEEPS):
+        with fresh.evaluating():
+            is_moving = solver.step(agent) and not 0 < agent._changes_[-1] < TOLERANCE
+            solver.choose_moves(agent)
+        if not is_moving or agent.sweeps == next_checkpoint(agent.sweeps - 1) or agent.sweeps < 30:
+            curves.add(agent.sweeps, {CHANGE: agent._changes_[-1]} | measure(fresh))
+    return curves
+
+
+def _checkpoint(run: AnyRun, states: Sequence[int]) -> dict[str, float]:
+    latest = {RETURN: run.curve[-1].mean_score, MOVES: run.curve[-1].mean_moves}
+    return latest | (measure(run, states) if run.world.is_measured else probe(run))
+
+
 def probe(run: AnyRun) -> dict[str, float]:
     """How well an agent plays just now, with exploration off."""
     games = run.default_games // PROBE_SHARE
@@ -75,7 +119,7 @@ def train_and_measure(
         nonlocal checkpoints
         if len(run.curve) > checkpoints:
             checkpoints = len(run.curve)
-            curves.add(run.episodes, measure(run, states) if run.world.is_measured else probe(run))
+            curves.add(run.episodes, _checkpoint(run, states))
         if progress:
             progress(so_far, latest)
 

@@ -99,6 +99,8 @@ def _measure(run: AnyRun, job: Job) -> Result:
         note = f"stopped training early, since {full}"
     if run.world.is_measured:
         measures = {"rms_error": run.rms_error(), "policy_loss": run.policy_loss()}
+    if run.training.games:
+        measures["mean_return"] = run.training.mean_score
     if job.games or (job.games is None and not run.world.is_measured):
         results = run.evaluate(job.games)
         measures |= {

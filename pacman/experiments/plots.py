@@ -15,6 +15,7 @@ from pacman.experiments import curves as names
 from pacman.experiments.curves import Curves
 from pacman.experiments.statistics import mean_interval, median_quartiles
 from pacman.learning.run import AnyRun
+from pacman.learning.solver import Solver
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 FORMATS = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLORS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000"]
-LINEAR_UP_TO = {"episodes": 30, "trials": 500}  # the lecture's plots of trials are linear
+LINEAR_UP_TO = 500  # episodes, as in the textbooks' plots
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name with $ in it is only text
     "axes.spines.top": False,
@@ -42,7 +43,9 @@ def check_plot_path(path: files.PathLike) -> None:
 
 
 def plot(run: AnyRun, path: files.PathLike, probes: Curves | None = None) -> None:
-    """One run's win rate, score and weights over its training."""
+    """One run's win rate, score and weights over its training; or a solver's convergence."""
+    if isinstance(run.agent, Solver):
+        return _plot_convergence(run, path)
     training, weights = names.training_curves(run), names.weight_curves(run)
     title = f"{run.agent_name} on {run.world.name}, seed {run.seed}"
     with _figure(path, 3 if weights.series else 2, title) as panels:
@@ -54,30 +57,57 @@ def plot(run: AnyRun, path: files.PathLike, probes: Curves | None = None) -> Non
             _series(panels[2], "weights", [weights], list(weights.series))
 
 
-def plot_grid(
-    runs: Sequence[Curves], exact: Mapping[str, float], title: str, path: files.PathLike
+def _plot_convergence(run: AnyRun, path: files.PathLike) -> None:
+    sweeps = names.convergence(run)
+    shown = [n for n in (names.CHANGE, names.RMS_ERROR, names.POLICY_LOSS) if _has([sweeps], n)]
+    with _figure(path, max(1, len(shown)), f"{run.agent_name} on {run.world.name}") as panels:
+        for axes, name in zip(panels, shown, strict=False):
+            _lines(axes, name, {"": [sweeps]}, name, "sweeps")
+            sizes = np.array(sweeps.series[name])
+            if name != names.POLICY_LOSS and (sizes[np.isfinite(sizes)] > 0).sum() > 5:
+                axes.set_yscale("log")
+                axes.yaxis.set_major_formatter("{x:g}")
+                axes.yaxis.set_minor_formatter("")
+
+
+def plot_seeds(
+    runs: Sequence[Curves],
+    exact: Mapping[str, float],
+    title: str,
+    path: files.PathLike,
+    curves: str | None = None,
 ) -> None:
-    """Error, policy loss and utilities over the trials. `exact` has the utilities' true values."""
-    measures = [name for name in (names.RMS_ERROR, names.POLICY_LOSS) if _has(runs, name)]
+    """One agent's curves over the trials. `exact` has the true values of some utilities."""
     utilities = [name for name in exact if _has(runs, name)]
-    with _figure(path, max(1, len(measures) + bool(utilities)), title) as panels:
-        for axes, name in zip(panels, measures, strict=False):
-            _lines(axes, name, {"": runs}, name, "trials")
-        if utilities:
-            _series(panels[-1], "utilities (dotted: exact)", runs, utilities, "trials")
-            for index, name in enumerate(utilities):
-                panels[-1].axhline(exact[name], color=_style(index)["color"], linestyle=":")
+    shown = _panels(runs, curves, [names.VALUES] * bool(utilities))
+    with _figure(path, max(1, len(shown)), title) as panels:
+        for axes, name in zip(panels, shown, strict=False):
+            if name != names.VALUES:
+                _lines(axes, name, {"": runs}, name)
+                continue
+            _series(axes, "utilities (dotted: exact)", runs, utilities)
+            for index, utility in enumerate(utilities):
+                axes.axhline(exact[utility], color=_style(index)["color"], linestyle=":")
 
 
-def plot_comparison(groups: Mapping[str, Sequence[Curves]], path: files.PathLike) -> None:
-    everything = [curves for runs in groups.values() for curves in runs]
-    candidates = (names.WIN_RATE, names.SCORE, names.RMS_ERROR, names.POLICY_LOSS)
-    measures = [name for name in candidates if _has(everything, name)]
-    with _figure(path, max(1, len(measures)), "Learning curves over seeds") as panels:
-        for axes, name in zip(panels, measures, strict=False):
+def plot_comparison(
+    groups: Mapping[str, Sequence[Curves]], path: files.PathLike, curves: str | None = None
+) -> None:
+    shown = _panels([one for runs in groups.values() for one in runs], curves, [])
+    with _figure(path, max(1, len(shown)), "Learning curves over seeds") as panels:
+        for axes, name in zip(panels, shown, strict=False):
             lines = _lines(axes, name, groups, name)
-            if name == measures[-1]:
+            if name == shown[-1]:
                 axes.legend(lines.values(), lines, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _panels(runs: Sequence[Curves], curves: str | None, more: list[str]) -> list[str]:
+    """Those that were asked for, or else the usual ones, as far as they were measured."""
+    usual = [names.WIN_RATE, names.SCORE, names.RETURN, names.RMS_ERROR, names.POLICY_LOSS, *more]
+    if _has(runs, names.RMS_ERROR) and not _has(runs, names.POLICY_LOSS):
+        usual.remove(names.RETURN)  # a passive learner's doesn't improve
+    asked = names.named(curves) or usual
+    return [n for n in asked if n in more or _has(runs, names.MOVES if n == names.EPISODES else n)]
 
 
 @contextmanager
@@ -111,6 +141,8 @@ def _lines(
     name: str,
     unit: str = "episodes",
 ) -> dict[str, Line2D]:
+    if name == names.EPISODES:
+        return _episodes_against_moves(axes, groups)
     lines = {
         label: _band(axes, runs, name, _style(index))
         for index, (label, runs) in enumerate(groups.items())
@@ -120,7 +152,35 @@ def _lines(
         title += ": median, quartiles" if name == names.POLICY_LOSS else ": mean, 95% interval"
     if name == names.WIN_RATE:
         axes.set_ylim(-0.02, 1.02)
+    if name in (names.RETURN, names.MOVES):
+        _look_past_the_start(axes, list(lines.values()))
     _label(axes, title, unit)
+    return lines
+
+
+def _look_past_the_start(axes: Axes, lines: Sequence[Line2D]) -> None:
+    """The first few episodes can be so bad that all the rest would be one flat line."""
+    points = np.concatenate([np.asarray(line.get_xydata()) for line in lines])
+    later = points[points[:, 0] > min(points[:, 0].max(), LINEAR_UP_TO) / 20, 1]
+    margin, (low, high) = np.ptp(later) / 2, axes.get_ylim()
+    if margin > 0:
+        axes.set_ylim(max(low, later.min() - margin), min(high, later.max() + margin))
+
+
+def _episodes_against_moves(
+    axes: Axes, groups: Mapping[str, Sequence[Curves]]
+) -> dict[str, Line2D]:
+    """The steeper it is, the shorter the episodes have become."""
+    lines = {}
+    for index, (label, runs) in enumerate(groups.items()):
+        if _has(runs, names.MOVES):
+            each = np.mean([*zip(*(run.series[names.MOVES] for run in runs), strict=False)], axis=1)
+            episodes, style = np.append(0, runs[0].episodes[: len(each)]), _style(index)
+            moves = np.append(0, np.cumsum(each * np.diff(episodes)))
+            (lines[label],) = axes.plot(moves, episodes, style["linestyle"], c=style["color"])
+    axes.set_title(names.EPISODES, fontsize=11)
+    axes.set_xlabel("moves")
+    axes.xaxis.set_major_formatter("{x:,.10g}")
     return lines
 
 
@@ -146,7 +206,7 @@ def _band(axes: Axes, runs: Sequence[Curves], name: str, style: dict[str, str]) 
 def _label(axes: Axes, title: str, unit: str) -> None:
     axes.set_title(title, fontsize=11)
     axes.set_xlabel(unit)
-    if axes.dataLim.x1 > LINEAR_UP_TO[unit]:
+    if axes.dataLim.x1 > LINEAR_UP_TO:
         axes.set_xscale("log")
         axes.xaxis.set_minor_formatter("")
     axes.xaxis.set_major_formatter("{x:,.10g}")

@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -101,6 +101,8 @@ def _listed(value: Any) -> list[Any]:
     ]
     if not values or any(isinstance(item, list | tuple) or callable(item) for item in values):
         raise InputError("a sweep takes names, paths and numbers, which it can send to its workers")
+    if not all(isinstance(item, Hashable) for item in values):
+        raise InputError("a sweep can't take a dictionary: give a table as pacman.from_gym(P)")
     return list(dict.fromkeys(str(item) if isinstance(item, Path) else item for item in values))
 
 
@@ -133,6 +135,8 @@ def _variants(
             # This finds any bad option now, and compiles once for all the workers.
             run = make_run(world, agent, 0, **options)
             labels = {"agent": agent, "layout": run.world.name} | options
+            if not isinstance(labels["layout"], str):
+                labels["layout"] = run.world.name
             sent = {name: run.settings.get(name, value) for name, value in options.items()}
             sent.pop("layout", None)
             rows = run.world.options.layout_rows

@@ -26,7 +26,10 @@ class Landmarks(Frozen):
         self.distance = _distances(
             mdp, [np.flatnonzero(goals == k) for k in range(len(goal_names))]
         )
-        self.names = ["bias", *(f"distance to {name}" for name in goal_names)]
+        self.names = [
+            "bias",
+            *(f"{how} {name}" for name in goal_names for how in ("distance to", "towards")),
+        ]
         self.names += [f"{how} {name}" for name in hazard_names for how in ("into", "past")]
 
     @unchecked
@@ -38,11 +41,12 @@ class Landmarks(Frozen):
             for i in range(first, len(f)):
                 f[i] = i == first
             for kind in range(goals):
-                f[first + 1 + kind] = self.distance[self.neighbor[cell, a], kind]
+                here, there = self.distance[cell, kind], self.distance[self.neighbor[cell, a], kind]
+                f[first + 1 + 2 * kind], f[first + 2 + 2 * kind] = there, np.sign(here - there)
             for way in range(3):
                 kind = self.hazard[self.neighbor[cell, WAYS[a, way]]]
                 if kind >= 0:
-                    f[first + 1 + goals + 2 * kind + (way > 0)] += 0.5 if way else 1.0
+                    f[first + 1 + 2 * (goals + kind) + (way > 0)] += 0.5 if way else 1.0
 
 
 def _kinds(payoffs: Floats, wanted: Bools, most: int) -> tuple[Indices, list[str]]:

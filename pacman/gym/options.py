@@ -10,6 +10,8 @@ from pacman.core.world import DEFAULT_FEATURES, Given, Options
 from pacman.errors import unknown
 from pacman.gym.source import Environment, from_gym
 
+DEFAULT_ID = "FrozenLake-v1"
+
 
 @dataclass(frozen=True, kw_only=True)
 class GymOptions(Options):
@@ -26,7 +28,7 @@ class GymOptions(Options):
             gamma=limits.number("gamma", given.get("gamma", cls.gamma), 0, 1),
             max_moves=cls.checked_moves(given),
             features=ONE_HOT if features else None,
-            layout=from_gym(given.get("layout", "FrozenLake-v1")),
+            layout=from_gym(given.get("layout", DEFAULT_ID)),
         )
 
     @property

@@ -72,6 +72,12 @@ class Environment:
             )
         return _made(self.id, {**self.keywords, **more})
 
+    def is_model_of(self, env: Env) -> bool:
+        P = getattr(env.unwrapped, "P", None)
+        return self.table is None or (
+            P is not None and Table.of(P, dict(self.table.starts)) == self.table
+        )
+
     def rows(self) -> list[str]:
         """As lines of JSON. With a model, they make the world without Gymnasium."""
         head = {k: getattr(self, k) for k in ("parts", "actions", "is_tuple", "time_limit", "id")}

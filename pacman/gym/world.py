@@ -143,6 +143,9 @@ class Stepped(Described, FiniteWorld[GymState]):  # type: ignore[misc]
     def branching(self) -> int:
         return min(self.rows, MOST_OUTCOMES)
 
+    def visited(self) -> list[int]:
+        return list(np.flatnonzero(self.visits.any(axis=1)).tolist())
+
     def label(self, s: int) -> str:
         return str(self.options.layout.observation(s)) if s < self.size else "the end"
 

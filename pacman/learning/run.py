@@ -112,11 +112,12 @@ class Run(Generic[W, A]):
     def measures(self) -> Measures:
         gamma = float(getattr(self.agent, "gamma", 1.0))
         if self._measures is None or self._measures.mdp is not self.world.model(gamma):
-            self._measures = Measures(self.world, self.agent, self._evaluating)
+            self._measures = Measures(self.world, self.agent, self.evaluating)
         return self._measures
 
     @contextmanager
-    def _evaluating(self) -> Iterator[None]:
+    def evaluating(self) -> Iterator[None]:
+        """Meanwhile the agent acts as in an evaluation game, with the same luck each time."""
         with (loop := self.loop()).in_charge():
             if self.luck:
                 loop._seed_python()
@@ -181,7 +182,7 @@ class Run(Generic[W, A]):
 
     def _solve(self, agent: solver.Solver) -> None:
         started = work_clock()
-        with self._evaluating():
+        with self.evaluating():
             solver.solve(agent)
         if self.luck:
             mistakes.review_solving(agent)

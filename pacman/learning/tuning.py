@@ -1,5 +1,7 @@
 """Every tuned default. An agent's class names one of these: `class Mine(..., tuning=table)`."""
 
+import math
+
 from pacman.core.finite import ONE_HOT, FiniteWorld
 from pacman.core.world import World
 
@@ -84,7 +86,11 @@ _LINEAR: dict[str, Defaults] = {
 
 def linear(world: World) -> Defaults:
     """The textbook's: the game's own rewards, and a constant α unless the features are a table."""
-    if isinstance(world, FiniteWorld):  # episodes grow with the size, and one-hot moves get dearer
+    if world.feature_set == "landmarks":  # a move costs the same on any grid
+        episodes = {"episodes": _within(20, 100_000 // math.isqrt(world.size), 5000)}
+    elif isinstance(
+        world, FiniteWorld
+    ):  # episodes grow with the size, and one-hot moves get dearer
         episodes = {"episodes": _within(10, 200_000_000 // world.size**2, 20_000)}
     else:
         episodes = {"episodes": _within(20, 250_000 // world.size, 3000)}

@@ -1,4 +1,4 @@
-"""Turns drawn frames into a GIF."""
+"""Drawn frames as files: a still, or a GIF."""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,10 +8,19 @@ from PIL import Image
 from pygame import Surface
 
 from pacman.core import files
+from pacman.ui.theme import BACKGROUND
 
 
 def image_of(surface: Surface) -> Image.Image:
     return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
+
+
+def save_image(image: Image.Image, path: files.PathLike) -> None:
+    from pacman.ui.printing import printed
+
+    area = pygame.Rect(0, 0, image.width // 2, image.height // 2)
+    with printed(path, area.size, BACKGROUND) as pen:
+        pen.mosaic(area, np.array(image)[: 2 * area.h, : 2 * area.w])
 
 
 def write_gif(

@@ -10,7 +10,7 @@ from PIL import Image
 from pygame import Surface
 
 from pacman import limits
-from pacman.api import GridRun
+from pacman.api import GridRun, GymRun
 from pacman.core import files
 from pacman.core.moves import EAST, LETTERS
 from pacman.core.state import AnyState
@@ -18,13 +18,15 @@ from pacman.core.world import World
 from pacman.errors import InputError
 from pacman.experiments.plots import check_plot_path
 from pacman.gridworld.world import GridWorld
+from pacman.gym.world import GymWorld, SteppedWorld
 from pacman.learning.measures import Estimates
 from pacman.learning.run import AnyRun, Run
 from pacman.maze.geometry import Maze
 from pacman.maze.state import State
 from pacman.maze.world import MazeWorld
 from pacman.storage.replays import Replay
-from pacman.ui.animation import image_of, write_gif
+from pacman.ui import environment
+from pacman.ui.animation import image_of, save_image, write_gif
 from pacman.ui.app import open_window
 from pacman.ui.canvas import Canvas, new_surface
 from pacman.ui.display import has_display
@@ -145,20 +147,17 @@ def save_picture(
         kind = type(subject).__name__
         raise InputError(f"save_picture takes a run or a maze state, not a {kind}")
     check_maze_style(view, theme)
+    if isinstance(subject, Run) and isinstance(subject.world, GymWorld | SteppedWorld):
+        return environment.save_picture(cast(GymRun, subject), path)
     save_maze_picture(subject, path)
 
 
 def save_maze_picture(subject: AnyRun | State, path: files.PathLike, game: int = 0) -> None:
     """Its glow is made of pixels, so an SVG or a PDF holds it as an image."""
-    from pacman.ui.printing import printed
-
     if isinstance(subject, Run) and isinstance(subject.world, MazeWorld):
-        image = _opening(subject, game)
+        save_image(_opening(subject, game), path)
     else:
-        image = draw(subject, max(STILL_SIZE))
-    area = pygame.Rect(0, 0, image.width // 2, image.height // 2)
-    with printed(path, area.size, BACKGROUND) as pen:
-        pen.mosaic(area, np.array(image)[: 2 * area.h, : 2 * area.w])
+        save_image(draw(subject, max(STILL_SIZE)), path)
 
 
 def _opening(run: AnyRun, game: int) -> Image.Image:
@@ -183,8 +182,11 @@ def save_gif(
     if isinstance(subject, Run) and isinstance(subject.world, GridWorld):
         style = view_named(VALUES if view is None else view), palette_named(theme)
         return figures.save_gif(cast(GridRun, subject), path, *style)
+    if isinstance(subject, Run) and isinstance(subject.world, GymWorld | SteppedWorld):
+        check_maze_style(view, theme)
+        return environment.save_gif(cast(GymRun, subject), path)
     if not isinstance(subject, Replay):
-        raise InputError("save_gif takes a grid's run, or a game from pacman.record(run)")
+        raise InputError("save_gif takes a game from pacman.record(run), or a run outside the maze")
     check_maze_style(view, theme)
     write_gif(path, _frames(subject, GIF_FRAMES), _frames(subject, 12), FRAME_MS)
 
