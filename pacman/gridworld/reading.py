@@ -16,7 +16,7 @@ from pacman.gridworld.grid import ALL_MOVES, EMPTY, WALL, Cell, Grid, Special
 Line = tuple[int, str]  # with its number
 Refusal = Callable[[int, int, str], InputError]
 CELL = re.compile(r"[(\[]\s*([0-9]{1,9})\s*[,; ]\s*([0-9]{1,9})\s*[)\]]")
-NUMERIC_SETTINGS = ("gamma", "noise", "living_reward", "bump_reward", "initial_value")
+NUMERIC_SETTINGS = ("gamma", "noise", "living_reward", "bump_reward", "initial_value", "max_moves")
 SETTINGS = (*NUMERIC_SETTINGS, "reward_on", "moves", "wind")
 
 _START = -math.inf
