@@ -66,7 +66,7 @@ def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
         if is_solver or task.exact:
             measured.report(run, terminal)
             terminal.json["best_win_chance"] = chance = run.world.best_win_chance()
-            terminal.say(f"No policy wins more than {chance:.2%} of its games")
+            terminal.say(f"Best chance to win, by any policy: {chance:.2%}")
         games = run.default_games if task.games is None else task.games
         steps.evaluate(run, games, terminal)
         steps.report_weights(run, terminal)

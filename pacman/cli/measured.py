@@ -13,6 +13,7 @@ from pacman.learning.run import AnyRun, Progress, Run
 from pacman.learning.solver import Solver
 
 DEFAULT_RUNS = 20
+LARGE = 1000  # states
 MANY_MOVES = 200_000  # in one run in plain Python; then the plot is of that one alone
 
 
@@ -86,3 +87,8 @@ def report(run: AnyRun, terminal: Terminal, estimates: Estimates | None = None) 
     if not math.isnan(loss):
         amount = f"{loss:.4f}" if loss < math.inf else "unbounded: the policy may never get out"
         terminal.say(f"Policy loss  {amount}", style="bold")
+    if run.training.games and run.world.size > LARGE and loss > abs(best) / 2 + 1:
+        terminal.note(
+            "It hasn't learned a good way in so large a world. Give a larger --train; or try "
+            "--agent approxq, which generalises, or --agent value, which is given the model."
+        )

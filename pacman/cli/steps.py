@@ -148,7 +148,7 @@ def keep(run: AnyRun, task: Task, terminal: Terminal) -> bool:
         if isinstance(run.agent, Solver) and run.agent._changes_:
             sweeps, change = run.agent.sweeps, run.agent._changes_[-1]
             did = "Solved in" if run.agent._is_solved_ else "Stopped after"
-            last = f"; the last changed a value by at most {change:.2g}" * (change < math.inf)
+            last = f", with a largest change of {change:.2g} in the last" * (change < math.inf)
             terminal.say(f"{did} {sweeps:,} sweep{'s' * (sweeps != 1)}{last}")
         if done.moves:
             terminal.say(

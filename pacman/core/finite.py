@@ -84,6 +84,10 @@ class FiniteWorld(World[F]):
         return 1.0
 
     @property
+    def can_end(self) -> bool:
+        return bool(self.wins.any())  # the best end is always a win
+
+    @property
     def optimism(self) -> float:
         """A value that no state can beat: a default for R+."""
         return 2 * self.largest_reward

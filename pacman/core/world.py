@@ -44,6 +44,11 @@ class Options:
         """From what the user gave. This is the one place where it is checked."""
         raise NotImplementedError
 
+    @classmethod
+    def usual_features(cls, predicts_values: bool) -> str:
+        """For an agent that is given none: one that predicts values, or only ranks the moves."""
+        return DEFAULT_FEATURES
+
     @staticmethod
     def checked_moves(given: Given) -> int | None:
         moves = given.get("max_moves")

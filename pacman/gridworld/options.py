@@ -13,7 +13,7 @@ from pacman.gridworld.grid import WALL, Grid
 from pacman.gridworld.reading import load_grid, parse_grid
 from pacman.gridworld.ways import Physics
 
-LANDMARKS, BOTH = "landmarks", "both"
+LANDMARKS, BOTH, RANKING_FEATURES = "landmarks", "both", "default for ranking"
 FEATURE_SETS = {
     ONE_HOT: "One feature for each cell and move: the same as a table.",
     LANDMARKS: "The distance to each kind of good exit, and whether a bad one is ahead or beside.",
@@ -35,6 +35,10 @@ class GridOptions(Options, Physics):
     trials: Trials | None = None
 
     _not_plain_ = (*Options._not_plain_, "trials")
+
+    @classmethod
+    def usual_features(cls, predicts_values: bool) -> str:
+        return DEFAULT_FEATURES if predicts_values else RANKING_FEATURES
 
     @classmethod
     def of(cls, given: Given) -> Self:
@@ -93,8 +97,9 @@ class GridOptions(Options, Physics):
 def _feature_set(choice: object, layout: Grid) -> str | None:
     if choice is None:
         return None
-    if (name := str(choice).lower().replace("one-hot", ONE_HOT)) == DEFAULT_FEATURES:
-        return ONE_HOT if (layout.cells != WALL).sum() <= ONE_HOT_BY_DEFAULT else LANDMARKS
+    usual = {DEFAULT_FEATURES: ONE_HOT, RANKING_FEATURES: BOTH}
+    if (name := str(choice).lower().replace("one-hot", ONE_HOT)) in usual:
+        return usual[name] if (layout.cells != WALL).sum() <= ONE_HOT_BY_DEFAULT else LANDMARKS
     if name not in FEATURE_SETS:
         raise unknown("set of grid features", name, FEATURE_SETS)
     return name

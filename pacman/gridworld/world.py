@@ -17,6 +17,9 @@ from pacman.gridworld.options import BOTH, LANDMARKS, GridOptions
 from pacman.gridworld.typed import parse_policy, parse_trials
 from pacman.jit import Ints, ReadOnly, Unsigned, compiled, internal, put, unchecked
 
+# Beside one-hot features, landmarks must set the general course, and leave those the details.
+LANDMARK_SCALES = {LANDMARKS: (1.0, 1.0), BOTH: (2.0, 12.0)}  # for goals, and for hazards
+
 
 class GridState(FiniteState):
     """`cell` numbers the state from 0; `x` and `y` are its column and row from (1,1)."""
@@ -75,7 +78,8 @@ class GridWorld(ModelledWorld[GridState]):
         wins[: mdp.exits] = (mdp.payoffs > 0) | (mdp.payoffs == mdp.payoffs.max(initial=-np.inf))
         super().__init__(options, mdp, wins, max(1000, 10 * mdp.cells))
         put(self, max_moves=max([self.max_moves, *map(len, self.trials)]))
-        self.landmarks = Landmarks(mdp, wins) if options.features in (LANDMARKS, BOTH) else None
+        scales = LANDMARK_SCALES.get(options.features or "")
+        self.landmarks = Landmarks(mdp, wins, scales) if scales else None
         if options.features in (ONE_HOT, BOTH):
             self.use_one_hot_features()
         self.feature_set = options.features or ""

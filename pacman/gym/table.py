@@ -51,15 +51,21 @@ class Table:
     def moves(self) -> int:
         return len(self.P[0])
 
+    def _is_end(self, s: int) -> bool:
+        """As FrozenLake writes a hole."""
+        outcomes = {outcome[1:] for outcomes in self.P[s] for outcome in outcomes}
+        return outcomes == {(s, 0.0, True)} and s not in dict(self.starts)
+
     def listed(self) -> tuple[Listing, Ints, Bools]:
         """With the state that each of the listing's stands for, and whether it is a win.
 
         In a table a transition ends the episode, and in an MDP a state does. So each state in
         which one may end gets a terminal twin. Ending with the best reward, or a gain, is a win.
         """
-        flat = [outcome for row in self.P for outcomes in row for outcome in outcomes]
+        P = [((),) * len(row) if self._is_end(s) else row for s, row in enumerate(self.P)]
+        flat = [outcome for row in P for outcomes in row for outcome in outcomes]
         chance, to, reward, ended = (np.array(column) for column in zip(*flat, strict=True))
-        counts = np.array([[*map(len, row)] for row in self.P])
+        counts = np.array([[*map(len, row)] for row in P])
         is_stuck = counts.sum(axis=1) == 0
         ended = ended | is_stuck[to]
         won = (reward > 0) | (reward == reward[ended].max(initial=-np.inf))

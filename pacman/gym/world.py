@@ -18,7 +18,7 @@ from pacman.core.policy import Policy
 from pacman.core.world import Options, World
 from pacman.errors import InputError
 from pacman.gym.options import GymOptions
-from pacman.jit import Ints, ReadOnly, compiled, internal, put, virtual
+from pacman.jit import Bools, Ints, ReadOnly, compiled, internal, put, virtual
 
 if TYPE_CHECKING:
     from pacman.gym.source import Env, Environment
@@ -92,6 +92,9 @@ class GymWorld(Described, ModelledWorld[GymState]):  # type: ignore[misc]
 
     def arranged(self, per_state: NDArray[np.object_]) -> object:
         return per_state[: self.size].tolist()
+
+    def seen(self, mdp: MDP) -> Bools:
+        return super().seen(mdp) | mdp.ending
 
     def move_label(self, a: int) -> object:
         return a

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from pacman import limits
 from pacman.core import files
-from pacman.core.world import DEFAULT_FEATURES, Options, World
+from pacman.core.world import Options, World
 from pacman.errors import InputError
 from pacman.jit.cache import is_our_class
 from pacman.learning import settings
@@ -65,7 +65,8 @@ class Request(Generic[W]):
 
 def _agents_wishes(kind: type[Agent], world: type[World]) -> dict[str, object]:
     """The world's options that the agent's class has a say in."""
-    wishes: dict[str, object] = {"features": DEFAULT_FEATURES} if kind.uses_features else {}
+    usual = world.option_class.usual_features(getattr(kind, "predicts_values", True))
+    wishes: dict[str, object] = {"features": usual} if kind.uses_features else {}
     if layout := wished_layout(kind, world):
         wishes["layout"] = layout
     for base in reversed(kind.__mro__):  # one γ serves both, or the measures would be wrong

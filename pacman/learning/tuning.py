@@ -6,6 +6,7 @@ from pacman.core.finite import ONE_HOT, FiniteWorld
 from pacman.core.world import World
 
 Defaults = dict[str, float]
+LEARNABLE = 100_000  # states; a table needs minutes to learn more
 
 
 def _within(low: int, count: int, high: int) -> int:
@@ -16,17 +17,27 @@ def any_agent(world: World) -> Defaults:
     return {"episodes": 1000, "games": _within(10, 150_000 // world.size, 1000)}
 
 
+def _episodes(world: World, count: int) -> Defaults:
+    """Where none can end, each lasts until the time-out."""
+    is_endless = isinstance(world, FiniteWorld) and not world.can_end
+    return {"episodes": max(10, 10 * count // world.max_moves) if is_endless else count}
+
+
 def _counted_rates(world: World) -> Defaults:
     """α = 5/(4+N) on the book's grid. On a larger one, values have further to travel."""
-    return {"alpha": 1.0, "alpha_halflife": max(5, world.size // 2)}
+    return {
+        "alpha": 1.0,
+        "alpha_halflife": _within(5, world.size // 2, max(30, math.isqrt(world.size))),
+    }
 
 
 def optimist(world: World) -> Defaults:
     return {"r_plus": world.optimism} if isinstance(world, FiniteWorld) else {}
 
 
-def _exploring(world: FiniteWorld) -> Defaults:
+def _exploring(world: World) -> Defaults:
     """In a large world, each move can be tried only a few times."""
+    assert isinstance(world, FiniteWorld)
     boredom = min(max(0.03, world.size / 5000), 1.0)
     return {"epsilon": 0.5, "curiosity": world.optimism, "boredom": boredom}
 
@@ -34,9 +45,11 @@ def _exploring(world: FiniteWorld) -> Defaults:
 def table(world: World) -> Defaults:
     episodes = 50_000 if world.size < 100 else max(10, 5_000_000 // world.size)
     if isinstance(world, FiniteWorld):
-        # Up to a point, a larger grid needs as many episodes, though each takes longer.
-        episodes = max(episodes, min(10_000, 500_000_000 // world.size))
-        return {"episodes": episodes} | _counted_rates(world) | optimist(world) | _exploring(world)
+        # A larger grid needs as many episodes, though each takes longer, until it is hopeless.
+        episodes = max(episodes, 30_000 * (world.size <= LEARNABLE))
+        return (
+            _episodes(world, episodes) | _counted_rates(world) | optimist(world) | _exploring(world)
+        )
     rates = {"alpha": 0.5, "alpha_halflife": 20, "epsilon": 0.1, "epsilon_halflife": 500}
     return {"episodes": episodes} | rates
 
@@ -78,8 +91,8 @@ _LINEAR: dict[str, Defaults] = {
     "strong": {"alpha": 0.014, "gamma": 0.958, "epsilon": 0.07},
     "lecture": {"alpha": 0.02, "gamma": 0.8},
     "classic": {"alpha": 0.2, "gamma": 0.8},  # CS188's
-    "landmarks": {"alpha": 0.05, "epsilon": 0.3},
-    "both": {"alpha": 0.05, "epsilon": 0.5},
+    "landmarks": {"alpha": 0.1, "epsilon": 0.3},
+    "both": {"alpha": 0.003, "epsilon": 0.5},
     "coordinates": {"alpha": 0.05, "epsilon": 0.3},
 }
 
@@ -87,15 +100,14 @@ _LINEAR: dict[str, Defaults] = {
 def linear(world: World) -> Defaults:
     """The textbook's: the game's own rewards, and a constant α unless the features are a table."""
     if world.feature_set == "landmarks":  # a move costs the same on any grid
-        episodes = {"episodes": _within(20, 100_000 // math.isqrt(world.size), 5000)}
+        episodes = _episodes(world, 5000)
     elif isinstance(
         world, FiniteWorld
     ):  # episodes grow with the size, and one-hot moves get dearer
-        episodes = {"episodes": _within(10, 200_000_000 // world.size**2, 20_000)}
+        episodes = _episodes(world, _within(10, 200_000_000 // world.size**2, 20_000))
     else:
         episodes = {"episodes": _within(20, 250_000 // world.size, 3000)}
     if world.feature_set == ONE_HOT:
-        assert isinstance(world, FiniteWorld)
         return episodes | _counted_rates(world) | _exploring(world)
     return episodes | _LINEAR[world.feature_set or "strong"]
 
@@ -103,6 +115,8 @@ def linear(world: World) -> Defaults:
 def approximate_q(world: World) -> Defaults:
     if world.feature_set in (ONE_HOT, "classic"):
         return {}
+    if world.feature_set == "landmarks":
+        return {"alpha_halflife": 300 * math.isqrt(world.size)}
     # Uncapped, the 200 points for a ghost and the 500 for a win drown out the risk of dying.
     # While moves cost points, weights of 0 are optimistic, and far from food it never gets going.
     shaping = {"reward_cap": 90, "move_bonus": 1} if world.feature_set in ("strong", "") else {}
@@ -111,8 +125,8 @@ def approximate_q(world: World) -> Defaults:
 
 def policy_search(world: World) -> Defaults:
     if isinstance(world, FiniteWorld):
-        episodes = _within(20, 200_000_000 // (world.size * len(world.feature_names)), 150_000)
-        return {"episodes": episodes, "alpha": 0.02, "decay": 0.01}
+        episodes = _within(20, 200_000_000 // (world.size * len(world.feature_names)), 60_000)
+        return _episodes(world, episodes) | {"alpha": 0.02, "decay": 0.01}
     episodes = _within(20, 12_000_000 // world.size, 50_000)
     return {"episodes": episodes, "alpha_halflife": 2000, "gamma": 1, "win_bonus": 30_000}
 
