@@ -89,6 +89,9 @@ def grid_training(agent: str, side: int, episodes: int) -> float:
 for agent in (
     "qlearn",
     "sarsa",
+    "sarsa-lambda",
+    "montecarlo",
+    "dyna",
     "td",
     "direct",
     "approxq",
@@ -103,6 +106,15 @@ for agent in (
         partial(grid_training, agent, 0, episodes)
     )
 case("1000x1000 grid: qlearn", "moves/s")(partial(grid_training, "qlearn", 1000, 1))
+
+
+def gym_training(name: str, episodes: int) -> float:
+    run = pacman.train_gym("qlearn", name, episodes=0, seed=0)
+    return rate(lambda: run.train(episodes))
+
+
+for name in ("FrozenLake-v1", "Taxi-v4"):
+    case(f"gym: qlearn on {name}", "moves/s")(partial(gym_training, name, 300_000))
 
 
 def solving(agent: str, side: int) -> float:

@@ -11,19 +11,17 @@ from support import learned, make_run, totals
 import pacman
 from pacman import InputError
 from pacman.core.files import bundled
-from pacman.core.world import World
 from pacman.learning.loader import bundled_agents
 from pacman.learning.request import applies
 from pacman.learning.settings import settings_of
 from pacman.learning.table import TableFull
 from pacman.worlds import WORLDS
 
-MODELLED = [kind for kind, world in WORLDS.items() if world.model is not World.model]
 PAIRS = [
     (kind, name)
     for kind, world in WORLDS.items()
     for name, agent in bundled_agents().items()
-    if applies(agent, world) and (kind in MODELLED or not issubclass(agent, pacman.Solver))
+    if applies(agent, world)
 ]
 EPISODES, GAMES = 30, 10
 
@@ -153,6 +151,10 @@ def test_every_numeric_setting_has_an_effect(fresh):
     idle = [name for name, value in run.settings.items() if not isinstance(value, str)]
     if run.world.rows is not None:  # it caps only a table that grows
         idle = [name for name in idle if name != "max_states"]
+    elif "curiosity" in idle:
+        with pytest.raises(InputError, match="curiosity needs states that can be listed"):
+            fresh(curiosity=1)
+        idle = [name for name in idle if name not in ("curiosity", "boredom")]
     # Some need a win to have happened, or a tight spot, which the world's usual layout has.
     for episodes, options in (EPISODES, {}), (1000, {}), (EPISODES, {"layout": None}):
         idle = [name for name in idle if not has_effect(fresh, name, episodes, **options)]
@@ -264,11 +266,12 @@ def test_options_survive_a_save(kind):
 
 def layouts(kind):
     suffix = WORLDS[kind].layouts
-    return list(bundled("layouts", suffix)) if suffix else [None]
+    is_too_large = suffix and "layout" in small(kind)
+    return [small(kind).get("layout")] if is_too_large or not suffix else bundled("layouts", suffix)
 
 
 @pytest.mark.parametrize(
-    ("kind", "layout"), [(kind, layout) for kind in MODELLED for layout in layouts(kind)]
+    ("kind", "layout"), [(kind, layout) for kind in WORLDS for layout in layouts(kind)]
 )
 def test_what_is_sampled_is_what_the_model_says(kind, layout):
     world = WORLDS[kind].make(**{"layout": layout} if layout else {})
@@ -276,12 +279,15 @@ def test_what_is_sampled_is_what_the_model_says(kind, layout):
         world = world.of(world.options.changed(gamma=0.8))
     mdp, s, s_next = world.model(0.8), world.new_state(), world.new_state()
 
+    def key(state):
+        return state.terminal or state.key  # a model may merge its ends
+
     def arrival(number, reward):
         world.place(s_next, number)
         assert s_next.terminal == mdp.ending[number]
         # What an end still pays comes with the move into it.
         late = sum(p * r for p, _, r in mdp.transitions(number, mdp.actions(number)[0]))
-        return s_next.key, round(reward + 0.8 * late * s_next.terminal, 9)
+        return key(s_next), round(reward + 0.8 * late * s_next.terminal, 9)
 
     world.random.restart(0, 0, 0)
     for number in np.random.default_rng(0).permutation(np.flatnonzero(~mdp.ending))[:30].tolist():
@@ -294,7 +300,7 @@ def test_what_is_sampled_is_what_the_model_says(kind, layout):
             draws = 400 if len(expected) > 1 else 3
             for _ in range(draws):
                 reward = world.step(s, a, s_next)
-                sampled[s_next.key, round(reward, 9)] += 1
+                sampled[key(s_next), round(reward, 9)] += 1
             assert sampled.keys() <= expected.keys()
             for result, p in expected.items():
                 error = np.sqrt(abs(p * (1 - p)) / draws)
