@@ -8,7 +8,7 @@ import click
 import pacman
 
 # From listing every state with CS188's engine: the best score and chance, random and chase.
-KNOWN = {
+KNOWN: dict[str, list[tuple[float, float]]] = {
     "smallGrid": [(504.0, 1), (503.2, 1)],
     "mediumGrid": [(527.8244, 1), (526.9645, 1)],
     "trappedClassic": [(15.0, 0.5), (-398.6, 0.1)],

@@ -4,7 +4,7 @@ import difflib
 import inspect
 import traceback
 from collections.abc import Callable, Iterable
-from typing import Any, Self
+from typing import Self
 
 
 class InputError(ValueError):
@@ -15,7 +15,7 @@ class PluginError(InputError):
     """A mistake in a user's Python file. The message starts with the file and line."""
 
     @classmethod
-    def at(cls, function: Callable[..., Any], problem: str) -> Self:
+    def at(cls, function: Callable[..., object], problem: str) -> Self:
         code = inspect.unwrap(function).__code__
         return cls(f"{code.co_filename}, line {code.co_firstlineno}: {problem}")
 
@@ -32,7 +32,7 @@ class Notice(UserWarning):
     """Something that the user should know, though the work goes on."""
 
 
-def blame(error: BaseException, culprit: Callable[..., Any] | str) -> BaseException:
+def blame(error: BaseException, culprit: Callable[..., object] | str) -> BaseException:
     """Restate an exception with the last line that it passed in `culprit`'s file, if any."""
     if isinstance(error, PluginError) or not isinstance(error, Exception | SystemExit):
         return error

@@ -10,12 +10,13 @@ import click
 from pacman import limits
 from pacman.errors import InputError
 
-Decorator = Callable[[Any], Any]
+Command = Callable[..., object]
+Decorator = Callable[[Command], Command]
 Given = dict[str, Any]  # a command's options, in the types that Click has given them
 
 
 def together(*decorators: Decorator) -> Decorator:
-    def apply(command: object) -> object:
+    def apply(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
         return command

@@ -1,11 +1,13 @@
 """Moves are numbers from 0. The maze and the grid share the four of the compass."""
 
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pacman.jit import BoolTable, Cells, CellTable, Frozen, primitives, unchecked
 
+Item = TypeVar("Item", bound=np.generic)
 NORTH, SOUTH, EAST, WEST, STOP = range(5)
 LETTERS = "NSEWX"
 NAMES = ("north", "south", "east", "west", "stop")
@@ -47,7 +49,7 @@ class MoveSets(Frozen):
         return primitives.front(self.members[row], self.sizes[row])
 
 
-def distinct_rows(table: Any) -> tuple[Any, Any]:
+def distinct_rows(table: NDArray[Item]) -> tuple[NDArray[Item], NDArray[np.intp]]:
     """The different rows, and for each of the table's the number of its own."""
     table = np.ascontiguousarray(table)
     whole = table.view(f"V{table.itemsize * table.shape[1]}").ravel()  # far quicker than axis=0

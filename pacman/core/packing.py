@@ -1,7 +1,7 @@
 """A state's position as plain numbers, without what follows from them or belongs to its world."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +13,10 @@ from pacman.jit.fields import limit_of
 from pacman.jit.layout import HEADER_BYTES, layout_of
 
 S = TypeVar("S", bound=Observation)
-Columns = Mapping[str, NDArray[Any]]
+Columns = Mapping[str, NDArray[np.generic]]
 
 
-def _parts(state: Observation) -> list[tuple[str, np.dtype[Any], int, Below | None]]:
+def _parts(state: Observation) -> list[tuple[str, np.dtype[np.generic], int, Below | None]]:
     """Each part's name, type, place in the state's memory, and limit."""
     layout, parts = layout_of(type(state)), []
     for name, field in layout.fields.items():
@@ -32,7 +32,9 @@ def _parts(state: Observation) -> list[tuple[str, np.dtype[Any], int, Below | No
     return parts
 
 
-def _columns(state: Observation, blocks: bytearray) -> dict[str, tuple[NDArray[Any], Below | None]]:
+def _columns(
+    state: Observation, blocks: bytearray
+) -> dict[str, tuple[NDArray[np.number], Below | None]]:
     """Views of many states' memory, one for each number or array that a state has."""
     names, formats, offsets, limits = zip(*_parts(state), strict=True)
     shape = {"names": names, "formats": formats, "offsets": offsets}

@@ -25,7 +25,7 @@ FORMATS = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLORS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000"]
 LINEAR_UP_TO = 500  # episodes, as in the textbooks' plots
-STYLE: dict[Any, Any] = {
+STYLE: dict[Any, object] = {
     "text.parse_math": False,  # a name with $ in it is only text
     "axes.spines.top": False,
     "axes.spines.right": False,

@@ -4,12 +4,11 @@ import hashlib
 import itertools
 import json
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from pacman import limits
 from pacman.api import make_run
@@ -60,7 +59,7 @@ def compare(
     if games == 0 and not WORLDS[world].is_measured:
         raise InputError(f"comparing agents in a {world} takes at least one game")
     axes = {name: _listed(value) for name, value in options.items() if value is not None}
-    agents = _listed(agent)
+    agents = [*map(str, _listed(agent))]
     if seeds * len(agents) * math.prod(map(len, axes.values())) > limits.SWEEP_RUNS:
         raise InputError(f"the sweep is over the limit of {limits.SWEEP_RUNS:,} runs")
 
@@ -90,9 +89,9 @@ def compare(
     return Comparison(rows, folder, identity, resumed)
 
 
-def _listed(value: Any) -> list[Any]:
+def _listed(value: object) -> list[object]:
     is_many = isinstance(value, list | tuple | range) or bool(getattr(value, "shape", ()))
-    values = list(value) if is_many else [value]
+    values = list(value) if is_many and isinstance(value, Iterable) else [value]
     values = [
         ",".join(map(str, item))
         if isinstance(item, list | tuple) and not any(map(callable, item))

@@ -1,8 +1,10 @@
 """Python's own random numbers, as users' code draws them: seeded by the run, and kept to it."""
 
+import importlib
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -10,10 +12,8 @@ import numpy as np
 Generators = list[Any]  # the state of `random`, of `np.random`, and of their compiled versions
 
 
-def _numba() -> Any:
-    from numba import _helperlib  # the one way to its generators' states
-
-    return _helperlib
+def _numba() -> ModuleType:
+    return importlib.import_module("numba._helperlib")  # the one way to its generators' states
 
 
 class PythonLuck:
@@ -39,7 +39,7 @@ class PythonLuck:
             self.state = self._read()
             self._write(callers)
 
-    def restore(self, state: Any) -> None:
+    def restore(self, state: Generators) -> None:
         """Raises an error if that isn't a state that it could have had."""
         places = state[1]["state"]["pos"], *(numbers[0] for numbers in state[2:])
         if not all(0 <= place <= 624 for place in places):

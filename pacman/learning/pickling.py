@@ -3,7 +3,7 @@
 import io
 import pickle
 import types
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pacman.core.plugins import BUNDLED_PREFIX
 from pacman.jit.struct import own_values
@@ -52,7 +52,7 @@ def _bare_class(name: str, bases: tuple[type, ...], head: dict[str, object]) -> 
     return types.new_class(name, bases, exec_body=lambda body: body.update(head))
 
 
-def _fill(kind: type, members: dict[str, Any]) -> None:
+def _fill(kind: type, members: dict[str, object]) -> None:
     for name, value in members.items():
         setattr(kind, name, value)
         if hasattr(value, "__set_name__"):

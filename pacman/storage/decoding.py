@@ -3,9 +3,9 @@
 import collections
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +18,14 @@ from pacman.learning.belongings import is_data
 from pacman.storage.encoding import Arrays, Node
 from pacman.storage.kinds import CONTAINERS, SIMPLE, Copies, Fresh, attributes_of
 
+Whole = TypeVar("Whole", bytes, list[object])
+
 
 class Decoder:
     def __init__(self, arrays: Arrays, world: World | None, named: Mapping[str, object]) -> None:
         """Without a world, states come back as `Fresh`."""
         self._arrays, self._world, self._named = arrays, world, named
-        self._things: dict[int, Any] = {}
+        self._things: dict[int, object] = {}
 
     def read_batches(self, batches: list[Node]) -> None:
         """Every object is made before any is filled, since they may refer to each other."""
@@ -48,7 +50,7 @@ class Decoder:
         (value,) = self._column(node)
         return value
 
-    def _array(self, node: Node) -> NDArray[Any]:
+    def _array(self, node: Node) -> NDArray[np.generic]:
         if "file" in node:
             return self._arrays[node["file"]]
         return np.array(
@@ -89,7 +91,7 @@ class Decoder:
                 return [self._things[number] for number in self._array(numbers).tolist()]
         return [self._named.get(name, Fresh()) for name in self._column(node["named"])]
 
-    def _split(self, joined: Any, node: Node) -> Iterator[Any]:
+    def _split(self, joined: Whole, node: Node) -> Iterator[Whole]:
         edges = [0, *np.cumsum(self._array(node["lengths"])).tolist()]
         if edges[-1] != len(joined):
             raise ValueError("the lengths don't add up")
@@ -98,7 +100,7 @@ class Decoder:
     def _items(self, node: Node) -> Iterator[list[Any]]:
         return self._split(self._column(node["items"]), node)
 
-    def _make(self, node: Node, count: int) -> list[Any]:
+    def _make(self, node: Node, count: int) -> Sequence[object]:
         if "states" in node:
             if self._world is None:
                 return [Fresh() for _ in range(count)]
@@ -115,7 +117,7 @@ class Decoder:
         base = next((base for base in kind.__mro__ if base in CONTAINERS.values()), object)
         return [base.__new__(kind) for _ in range(count)]
 
-    def _make_arrays(self, node: Node) -> list[NDArray[Any]]:
+    def _make_arrays(self, node: Node) -> list[NDArray[np.generic]]:
         parts = [None if "objects" in part else self._array(part) for part in node["arrays"]]
         used, arrays = [0] * len(parts), []
         for which, shape in zip(
@@ -128,7 +130,7 @@ class Decoder:
                 arrays.append(np.empty(shape, object))
         return arrays
 
-    def _fill(self, node: Node, things: list[Any]) -> None:
+    def _fill(self, node: Node, things: Sequence[Any]) -> None:
         for index, part in enumerate(node.get("arrays", ())):
             values = iter(self._column(part["objects"]) if "objects" in part else ())
             for array, which in zip(things, self._array(node["which"]).tolist(), strict=True):
@@ -163,7 +165,7 @@ def _set_attribute(thing: object, name: str, value: object) -> None:
         object.__setattr__(thing, name, value)
 
 
-def merged(fresh: Any, saved: Any, done: dict[int, object]) -> object:
+def merged(fresh: object, saved: Any, done: dict[int, object]) -> object:
     """The saved value, in the containers that the new agent made, which others may refer to.
 
     Those also have what a save can't: a `defaultdict`'s function, or an object's lambda.
@@ -208,7 +210,7 @@ def _is_refilled(saved: object) -> bool:
 
 
 def _refill_dictionary(
-    fresh: dict[Any, Any], saved: dict[Any, Any], done: dict[int, object]
+    fresh: dict[object, object], saved: dict[object, object], done: dict[int, object]
 ) -> None:
     before, make = dict(fresh), getattr(fresh, "default_factory", None)
     fresh.clear()

@@ -1,6 +1,7 @@
 """Versioned JSON documents, and checks on what they hold."""
 
 import json
+from types import UnionType
 from typing import Any
 
 from pacman.errors import InputError
@@ -36,7 +37,9 @@ def parse(text: str | bytes, kind: str, version: int) -> dict[str, Any]:
     return dict(document)
 
 
-def field(document: Any, key: str, kind: Any, items: Any = object) -> Any:
+def field(
+    document: object, key: str, kind: type | UnionType, items: type | UnionType = object
+) -> Any:
     """The value under `key`, which must be of that kind, as must the items that it holds."""
     value = document.get(key) if isinstance(document, dict) else None
     members = (

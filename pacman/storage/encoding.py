@@ -7,7 +7,7 @@ few arrays. An object that can change is stored once, in a batch, and is elsewhe
 import collections
 import enum
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence, Sized
 from types import MethodWrapperType
 from typing import Any
 
@@ -23,7 +23,7 @@ from pacman.storage.kinds import CONTAINERS, NUMBERS, SIMPLE, attributes_of
 INLINE_ITEMS = 16
 DEEPEST = 60  # tuples within tuples
 Node = dict[str, Any]
-Arrays = dict[str, NDArray[Any]]
+Arrays = dict[str, NDArray[np.generic]]
 
 
 class Encoder:
@@ -31,14 +31,16 @@ class Encoder:
         """`named` has what the loader will have too: the agent, and its file's classes."""
         self.arrays: Arrays = {}
         self.batches: list[Node] = []
-        self.substitutes: dict[int, NDArray[Any]] = {}  # by the id of the array that each replaces
+        self.substitutes: dict[
+            int, NDArray[np.generic]
+        ] = {}  # by the id of the array that each replaces
         self.lost: set[str] = set()  # the types in the last value that couldn't be stored
         self.has_states = False
         self._space, self._adopt = world.space, world.adopt
         self._names = {id(thing): name for name, thing in named.items()}
         self._numbers: dict[int, int] = {}
         self._kept: list[object] = []  # so that no id is used twice
-        self._waiting: dict[type, list[Any]] = {}
+        self._waiting: dict[type, list[object]] = {}
 
     def encode(self, value: object) -> Node:
         self.lost, self.has_states = set(), False
@@ -125,10 +127,10 @@ class Encoder:
             self._waiting.setdefault(type(thing), []).append(thing)
         return self._numbers[id(thing)]
 
-    def _lengths(self, collections: Sequence[Any]) -> Node:
+    def _lengths(self, collections: Sequence[Sized]) -> Node:
         return self._array(np.fromiter(map(len, collections), np.int64, len(collections)))
 
-    def _items(self, collections: Sequence[Any], depth: int = 1) -> Node:
+    def _items(self, collections: Sequence[Collection[object]], depth: int = 1) -> Node:
         items = list(itertools.chain.from_iterable(collections))
         return {"lengths": self._lengths(collections), "items": self._column(items, depth)}
 
@@ -164,7 +166,7 @@ class Encoder:
             node["attributes"] = self._items([own.values() for own in attributes], 0)
         return node
 
-    def _arrays(self, arrays: list[NDArray[Any]]) -> Node:
+    def _arrays(self, arrays: list[NDArray[np.generic]]) -> Node:
         kinds = list(dict.fromkeys(array.dtype for array in arrays))
         parts = []
         for kind in kinds:
@@ -182,10 +184,10 @@ class Encoder:
 _HEAP_TYPE = 1 << 9
 
 
-def _samples(factories: list[Any]) -> list[object]:
+def _samples(factories: list[Callable[[], object] | None]) -> list[object]:
     """What each makes, in a tuple; or None where there is none."""
     made: dict[object, object] = {None: None}
     for factory in factories:
-        if (key := getattr(factory, "__code__", factory)) not in made:
+        if factory and (key := getattr(factory, "__code__", factory)) not in made:
             made[key] = (factory(),)
     return [made[getattr(factory, "__code__", factory)] for factory in factories]

@@ -4,9 +4,8 @@ import collections
 import copy
 import random
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
@@ -21,19 +20,19 @@ CONTAINERS: dict[str, type] = {
 _BIT_GENERATORS = ("MT19937", "PCG64", "PCG64DXSM", "Philox", "SFC64")
 
 
-def _with_state(generator: Any, restore: str, state: object) -> object:
+def _with_state(generator: object, restore: str, state: object) -> object:
     getattr(generator, restore)(state)
     return generator
 
 
-def _generator(state: dict[str, Any]) -> np.random.Generator:
+def _generator(state: dict[str, object]) -> np.random.Generator:
     bits = getattr(np.random, _BIT_GENERATORS[_BIT_GENERATORS.index(state["bit_generator"])])()
     bits.state = state
     return np.random.Generator(bits)
 
 
 # Each is stored as the plain data that the first function gives and the second takes.
-SIMPLE: dict[type, tuple[Callable[[Any], object], Callable[[Any], object]]] = {
+SIMPLE: dict[type, tuple[Callable[..., object], Callable[..., object]]] = {
     range: (lambda r: (r.start, r.stop, r.step), lambda parts: range(*parts)),
     Fraction: (Fraction.as_integer_ratio, lambda parts: Fraction(*map(int, parts))),
     random.Random: (random.Random.getstate, lambda s: _with_state(random.Random(), "setstate", s)),
@@ -45,11 +44,11 @@ SIMPLE: dict[type, tuple[Callable[[Any], object], Callable[[Any], object]]] = {
 }
 
 
-def _pairs(state: dict[str, Any]) -> tuple[object, ...]:
+def _pairs(state: dict[str, object]) -> tuple[object, ...]:
     return tuple((k, _pairs(v) if isinstance(v, dict) else v) for k, v in state.items())
 
 
-def _dict(pairs: Any) -> dict[str, Any]:
+def _dict(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
     return {k: _dict(v) if isinstance(v, tuple) else v for k, v in pairs}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from types import FunctionType
+from typing import cast
 
 import numpy as np
 
@@ -24,7 +25,7 @@ from pacman.learning.belongings import (
     shared_places,
 )
 from pacman.learning.kept import Kept
-from pacman.learning.luck import PythonLuck
+from pacman.learning.luck import Generators, PythonLuck
 from pacman.learning.reading import mentions
 from pacman.learning.results import Results
 from pacman.learning.run import AnyRun, Progress
@@ -212,7 +213,7 @@ def restore(run: AnyRun, values: Values, given: Collection[str] = ()) -> None:
             problem = f"The save holds {_described(label)}, which the agent's file doesn't use."
             warnings.warn(Notice(f"{problem} If you renamed it, it starts afresh."), stacklevel=1)
         if label == LUCK and run.luck:
-            run.luck.restore(value)
+            run.luck.restore(list(cast(Generators, value)))
         elif where in kept:
             _restore_part(kept[where], name, value)
         elif label not in given and (place := _place_for(run, label, places)):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pacman.core.finite import ModelledWorld
+from pacman.core.finite import FiniteState, ModelledWorld
 from pacman.learning.agent import Agent
 from pacman.learning.linear import LinearAgent
 from pacman.learning.model import InformedAgent, ModelAgent
@@ -50,7 +50,9 @@ def values_from_1(run: AnyRun, document: Node, arrays: Arrays) -> learned.Values
     return values
 
 
-def _fold_exits(agent: PassiveAgent | ModelAgent, world: ModelledWorld[Any], values: Node) -> None:
+def _fold_exits(
+    agent: PassiveAgent | ModelAgent, world: ModelledWorld[FiniteState], values: Node
+) -> None:
     """An exit's reward was its value, and is now part of the move that reaches it."""
     V, ends = _one_more(values.pop("U")), world.mdp.ending
     late = world.gamma * world.mdp.payoff[world.mdp.pattern]
@@ -70,11 +72,11 @@ def _fold_exits(agent: PassiveAgent | ModelAgent, world: ModelledWorld[Any], val
     values |= {f"model.{name}": part for name, part in model.items()}
 
 
-def _one_more(rows: NDArray[Any]) -> NDArray[Any]:
+def _one_more(rows: NDArray[np.generic]) -> NDArray[np.generic]:
     return np.concatenate([rows, np.zeros_like(rows[:1])])
 
 
-def _decode(value: Any, arrays: Arrays) -> Any:
+def _decode(value: object, arrays: Arrays) -> Any:
     if isinstance(value, list):
         return [_decode(item, arrays) for item in value]
     if not isinstance(value, dict):
