@@ -27,6 +27,8 @@ PLOTS = {
     "td": "gridworld --agent td --cells (1,1)(1,3)(3,3) --seed 0",
     "greedy": "gridworld --agent greedy --runs 100 --seed 0",
     "explorer": "gridworld --agent explorer --train 100 --seed 0",
+    "cliff": "compare gridworld -l cliffwalk --agent sarsa,qlearn --alpha 0.5 --epsilon 0.1 "
+    "--train 500 --seeds 30 --curves return",
     "compare": "compare --features classic --features lecture --features strong "
     "--ghosts chase --train 300",
 }

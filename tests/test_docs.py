@@ -31,6 +31,7 @@ def test_the_examples_run(page, cli):
         for line in text.splitlines() if language == "bash" else ():
             command = line.split("&& ")[-1].partition("#")[0].strip()  # the bare one needs a screen
             if command.startswith("python -m pacman "):
+                command = re.sub(r"--(seeds|runs) \d+", r"--\1 2", command)  # more only take longer
                 outcome = cli(shlex.split(command)[3:])
                 assert outcome.status == 0, (line, outcome.err)
 

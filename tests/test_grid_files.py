@@ -146,6 +146,7 @@ def test_a_grid_is_the_same_however_it_was_saved(name):
         text.swapcase(),
         f"Week 3: a grid\n\n{text}# the end\n",
         as_csv,
+        f"```text\n{text}```\n",
         f"{rows}\n{head}",
     ):
         assert (parse_grid(variant), parse_grid(variant).settings) == (grid, grid.settings)

@@ -52,6 +52,7 @@ def separate_cells(text: str) -> str:
 
 def parse_grid(text: str, source: str = "grid") -> Grid:
     lines = list(enumerate(text.removeprefix("\ufeff").translate(_PLAIN).splitlines(), 1))
+    lines = [line for line in lines if not line[1].lstrip().startswith("```")]
     named, lines = _take_out_named(lines, source)
     legend = [name for name in named if name not in SETTINGS]
     symbols = _SYMBOLS | {name: _MARK + index for index, name in enumerate(legend)}
