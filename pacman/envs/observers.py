@@ -19,7 +19,11 @@ from pacman.maze.world import MazeWorld
 
 Rows = Annotated[NDArray[np.float32], Array(np.float32, 2)]  # one flat observation for each game
 Row = Annotated[NDArray[np.float32], Array(np.float32)]
-PICTURE_SIDE = 336
+PICTURE_SIDE, SMALLEST_IMAGE = 336, 36
+PLANE_COLORS = np.array(
+    [[0, 0, 160], [0, 90, 0], [0, 150, 90], [160, 160, 0], [255, 0, 0], [0, 100, 255], [70, 0, 30]],
+    np.float32,
+)
 
 
 class Observer(Struct):
@@ -147,6 +151,32 @@ class GridPlanes(Planes):
         rows[index, self.at(2, s.x - 1, s.y - 1)] = 1
 
 
+class Image:
+    """The planes in colour, a square for each cell: what a network made for Atari takes."""
+
+    def _set_background(self, planes: FloatCube) -> None:
+        super()._set_background(planes)  # type: ignore[misc]
+        self._planes, self._zoom = planes.shape, -(-SMALLEST_IMAGE // min(planes.shape[1:]))
+        sides = (side * self._zoom for side in planes.shape[1:])
+        self.space: spaces.Box | spaces.Discrete[np.int64] = spaces.Box(
+            0, 255, (*sides, 3), np.uint8
+        )
+
+    def shape(self, rows: Rows, states: list[AnyState]) -> NDArray[np.generic]:
+        planes = rows.reshape(len(rows), *self._planes).transpose(0, 2, 3, 1)
+        colors = np.resize(PLANE_COLORS, (planes.shape[3], 3))
+        cells = np.maximum(planes, 0) @ colors + np.maximum(-planes, 0) @ (255 - colors)
+        return np.minimum(cells, 255).astype(np.uint8).repeat(self._zoom, 1).repeat(self._zoom, 2)
+
+
+class MazeImage(Image, MazePlanes):
+    pass
+
+
+class GridImage(Image, GridPlanes):
+    pass
+
+
 class CellNumber(Observer):
     """Row by row from the top left, walls included, as in Gymnasium's toy-text environments."""
 
@@ -197,10 +227,17 @@ class Pixels(Observer):
 
 
 OBSERVERS: dict[type[World], dict[str, type[Observer]]] = {
-    MazeWorld: {"compact": Compact, "planes": MazePlanes, "features": Features, "pixels": Pixels},
+    MazeWorld: {
+        "compact": Compact,
+        "planes": MazePlanes,
+        "image": MazeImage,
+        "features": Features,
+        "pixels": Pixels,
+    },
     GridWorld: {
         "compact": CellNumber,
         "planes": GridPlanes,
+        "image": GridImage,
         "features": Features,
         "pixels": Pixels,
     },

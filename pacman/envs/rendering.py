@@ -44,7 +44,9 @@ class Renderer:
 
     def render(self, state: Observation) -> Frame | None:
         if self.mode == "rgb_array":
-            return self._camera.pixels(state)
+            pixels = self._camera.pixels(state)
+            odd = [(0, side % 2) for side in pixels.shape[:2]]  # video codecs need even sides
+            return np.pad(pixels, [*odd, (0, 0)], "edge")
         if self.mode == "ansi":
             return self.world.text(state)
         if self.mode == "human":

@@ -1,20 +1,27 @@
 """One game behind Gymnasium's `Env`."""
 
 import operator
+import traceback
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, SupportsIndex
 
 import gymnasium
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
+from gymnasium.wrappers import TimeLimit
 from numpy.typing import NDArray
 
+from pacman.core.packing import copy_position
 from pacman.core.state import AnyState
 from pacman.core.world import World
+from pacman.envs import luck
 from pacman.envs.games import Games
 from pacman.envs.observers import Compact, Rows
 from pacman.envs.rendering import METADATA, Frame, Info, Renderer
 from pacman.gridworld.ways import BLOCKED
 from pacman.gridworld.world import GridWorld
+from pacman.jit import put
 from pacman.maze.world import MazeWorld
 
 Seen = Any  # an array or a number, by the kind of observation
@@ -26,12 +33,14 @@ class SingleEnv(gymnasium.Env[Seen, SupportsIndex]):
 
     kind: type[World]
     metadata = METADATA
+    _spec: EnvSpec | None
 
     def __init__(
         self, observation: str = "compact", render_mode: str | None = None, **options: object
     ) -> None:
         self._games = games = Games(self.kind, 1, observation, options)
-        self.world = games.world
+        self.world, self.observation_name = games.world, observation
+        self._spec, self._has_begun = None, False
         self._renderer, self.render_mode = Renderer(self.world, render_mode), render_mode
         self.observation_space = games.observer.space
         self.action_space = gymnasium.spaces.Discrete(4)
@@ -56,10 +65,45 @@ class SingleEnv(gymnasium.Env[Seen, SupportsIndex]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Seen, Info]:
         super().reset(seed=seed)
         if seed is not None:
-            self._games.seed(0, seed)
+            luck.seed(self.np_random, seed)
+        if not self._has_begun:
+            self._has_begun = True
+            self._yield_to_time_limit()
+        self._games.seeds[0], self._games.episodes[0] = luck.next_episode(self.np_random)
         rows, masks = self._games.blank()
         self._games.reset(np.ones(1, bool), rows, masks)
         return self._observation(rows), {"action_mask": masks[0]}
+
+    def _yield_to_time_limit(self) -> None:
+        """A `TimeLimit` round it replaces its default. Only the call stack shows one."""
+        callers = (frame.f_locals.get("self") for frame, _ in traceback.walk_stack(None))
+        for wrapper in (caller for caller in callers if isinstance(caller, TimeLimit)):
+            if wrapper.unwrapped is self and self.world.options.max_moves is None:
+                put(self.world, max_moves=wrapper._max_episode_steps)
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        """The time limit depends on the layout, so the registry can't hold it."""
+        self._spec = spec and replace(spec, max_episode_steps=self.world.max_moves)
+
+    def show(self, state: AnyState) -> tuple[Seen, Info]:
+        """What it would give in that state, which may be any of the same layout's."""
+        own = self._games.states[0]
+        copy_position(own, state)
+        self.world.refresh(own)
+        rows, masks = self._games.blank()
+        self._games.reset(np.zeros(1, bool), rows, masks)
+        return self._observation(rows), {"action_mask": masks[0]}
+
+    def get_keys_to_action(self) -> dict[tuple[int, ...], int]:
+        """For `gymnasium.utils.play`."""
+        from pacman.ui.scene import DIRECTION_KEYS
+
+        return {(key,): move for key, move in DIRECTION_KEYS.items()}
 
     def step(self, action: SupportsIndex) -> tuple[Seen, float, bool, bool, Info]:
         rows = np.empty(self._row_shape, np.float32)
@@ -110,3 +154,6 @@ class GridWorldEnv(SingleEnv):
 
         states = enumerate(mdp.state_at.ravel().tolist())
         return {cell: {a: outcomes(cell, s, a) for a in range(4)} for cell, s in states}
+
+
+ENVIRONMENTS: dict[type[World], type[SingleEnv]] = {e.kind: e for e in (PacmanEnv, GridWorldEnv)}

@@ -1,5 +1,6 @@
 """Many games behind Gymnasium's `VectorEnv`, stepped by one compiled call."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,12 +15,20 @@ from pacman.core.world import World
 from pacman.envs.games import Games, Masks
 from pacman.envs.observers import Rows
 from pacman.envs.rendering import METADATA, Frame, Info, Renderer
-from pacman.errors import InputError
+from pacman.errors import InputError, unknown
 from pacman.gridworld.world import GridWorld
 from pacman.jit import Bools
 from pacman.maze.world import MazeWorld
 
 Batch = NDArray[Any]  # an item for each game
+
+
+def _mode(choice: AutoresetMode | str) -> AutoresetMode:
+    modes = {mode.value.lower(): mode for mode in AutoresetMode}
+    name = re.sub("[-_ ]", "", str(getattr(choice, "value", choice))).lower()
+    if name not in modes:
+        raise unknown("autoreset mode", choice, ["next-step", "same-step", "disabled"])
+    return modes[name]
 
 
 class NativeVectorEnv(VectorEnv[Batch, ArrayLike, Batch]):
@@ -41,14 +50,14 @@ class NativeVectorEnv(VectorEnv[Batch, ArrayLike, Batch]):
             options["max_moves"] = max_episode_steps
         self._games = games = Games(self.kind, num_envs, observation, options)
         self._renderer, self.render_mode = Renderer(games.world, render_mode), render_mode
-        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.autoreset_mode = _mode(autoreset_mode)
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
         self.num_envs = len(games.states)
         self.single_observation_space = games.observer.space
         self.single_action_space = gymnasium.spaces.Discrete(4)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._begun = False
+        self._begun, self._last_random = False, self._np_random
 
     def __getstate__(self) -> Info:
         return {"_world": self._games.world} | vars(
@@ -66,6 +75,9 @@ class NativeVectorEnv(VectorEnv[Batch, ArrayLike, Batch]):
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
             seed = range(seed, seed + self.num_envs)
+        elif seed is None and self._np_random is not self._last_random:  # one was assigned
+            seed = self.np_random.integers(2**62, size=self.num_envs).tolist()
+        self._last_random = self._np_random
         if chosen.shape != (self.num_envs,) or (seed is not None and len(seed) != self.num_envs):
             raise InputError(f"seeds and reset masks must have {self.num_envs} items")
         for index, own in enumerate(() if seed is None else seed):

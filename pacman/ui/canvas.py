@@ -20,6 +20,7 @@ Point = tuple[float, float]
 def font(pixels: int, bold: bool) -> pygame.font.Font:
     """DejaVu Sans, which has Greek and arrows, and comes with Matplotlib."""
     pygame.font.init()
+    pygame.register_quit(font.cache_clear)  # other environments quit it, which kills every font
     matplotlib = importlib.util.find_spec("matplotlib")
     assert matplotlib and matplotlib.origin
     folder = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf"
