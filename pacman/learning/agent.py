@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
@@ -35,6 +35,7 @@ class Agent(Struct):
 
     _noun_ = "an agent"
     _needs_: ClassVar[type[World]] = World
+    _wishes_: ClassVar[Mapping[str, object]] = {}  # options of that world, unless they are given
     _tuning_: ClassVar[settings.Tuning] = any_agent
 
     uses_features: ClassVar[bool] = False

@@ -72,7 +72,7 @@ def _agents_wishes(kind: type[Agent], world: type[World]) -> dict[str, object]:
     for base in reversed(kind.__mro__):  # one γ serves both, or the measures would be wrong
         if "gamma" in world.option_class.names() and not is_our_class(base):
             wishes |= {k: v for k, v in settings.class_values(kind, base).items() if k == "gamma"}
-    return wishes
+    return wishes | dict(kind._wishes_)
 
 
 def wished_layout(kind: type[Agent], world: type[World]) -> str | None:
