@@ -1,6 +1,5 @@
 """`compare`: run a sweep and report it."""
 
-import math
 from collections import Counter
 
 from pacman.cli.gym import environment
@@ -12,20 +11,10 @@ from pacman.errors import InputError
 from pacman.experiments import plots
 from pacman.experiments.comparison import Comparison
 from pacman.experiments.curves import named
-from pacman.experiments.statistics import Estimate
 from pacman.experiments.sweep import compare
 from pacman.gym.options import DEFAULT_ID
 from pacman.gym.world import GymWorld
 from pacman.worlds import WORLDS
-
-FORMATS = {
-    "win_rate": ".1%",
-    "mean_score": ",.1f",
-    "mean_return": ",.3f",
-    "timeouts": ",.1f",
-    "rms_error": ".4f",
-    "policy_loss": ".4f",
-}
 
 
 def run(given: Given) -> int:
@@ -63,24 +52,12 @@ def run(given: Given) -> int:
 
 
 def _report(comparison: Comparison, terminal: Terminal) -> None:
-    summary, groups = comparison.summary(), comparison.groups()
+    summary = comparison.summary()
     terminal.json["summary"] = {
         label: {name: dict(zip(("mean", "low", "high"), e, strict=True)) for name, e in row.items()}
         for label, row in summary.items()
     }
-    names = [name for name in FORMATS if any(name in row for row in summary.values())]
-    rows = [
-        [label, str(len(groups[label])), *(_entry(name, row.get(name)) for name in names)]
-        for label, row in summary.items()
-    ]
     if comparison.resumed:
         terminal.say(f"{comparison.resumed:,} runs had already finished.")
     terminal.say("Means over the seeds, with 95% confidence intervals:\n")
-    terminal.table(["", "seeds", *(name.replace("_", " ") for name in names)], rows)
-
-
-def _entry(name: str, estimate: Estimate | None) -> str:
-    if estimate is None or math.isnan(estimate.centre):
-        return "-"
-    mean, low, high = (format(value, FORMATS[name]) for value in estimate)
-    return mean if math.isnan(estimate.low) or name == "timeouts" else f"{mean} ({low} to {high})"
+    terminal.table(*comparison.table())

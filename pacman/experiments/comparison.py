@@ -1,18 +1,32 @@
 """The results of a sweep: a row for each run, and summaries over the seeds."""
 
+from __future__ import annotations
+
 import csv
 import io
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pacman.core import files
+from pacman.core.cells import as_html
 from pacman.experiments import plots
 from pacman.experiments.curves import Curves
 from pacman.experiments.jobs import Result
 from pacman.experiments.statistics import Estimate, mean_interval
 
-SUMMARISED = ("win_rate", "mean_score", "mean_return", "timeouts", "rms_error", "policy_loss")
+if TYPE_CHECKING:
+    from pacman.experiments.figure import Plot
+
+FORMATS = {
+    "win_rate": ".1%",
+    "mean_score": ",.1f",
+    "mean_return": ",.3f",
+    "timeouts": ",.1f",
+    "rms_error": ".4f",
+    "policy_loss": ".4f",
+}
 
 
 @dataclass(frozen=True)
@@ -25,7 +39,7 @@ class Row:
     note: str = ""  # about a run that finished, but not as it was asked to
 
     @classmethod
-    def of(cls, labels: dict[str, object], seed: int, result: Result) -> "Row":
+    def of(cls, labels: dict[str, object], seed: int, result: Result) -> Row:
         if "error" in result:
             return cls(labels, seed, {}, Curves(), result["error"])
         return cls(
@@ -39,6 +53,11 @@ class Comparison:
     folder: Path
     identity: str
     resumed: int  # runs that an earlier call had finished
+
+    _repr_html_ = as_html
+
+    def __repr__(self) -> str:
+        return f"<comparison of {len(self.rows):,} runs: {', '.join(self.groups())}>"
 
     @property
     def failures(self) -> list[Row]:
@@ -67,11 +86,21 @@ class Comparison:
         return {
             label: {
                 name: _bounded(name, mean_interval([row.measures[name] for row in rows]))
-                for name in SUMMARISED
+                for name in FORMATS
                 if rows and name in rows[0].measures
             }
             for label, rows in self.groups().items()
         }
+
+    def table(self) -> tuple[list[str], list[list[str]]]:
+        """The summary in words: the headings, and the rows."""
+        summary, groups = self.summary(), self.groups()
+        names = [name for name in FORMATS if any(name in row for row in summary.values())]
+        rows = [
+            [label, str(len(groups[label])), *(_entry(name, row.get(name)) for name in names)]
+            for label, row in summary.items()
+        ]
+        return ["", "seeds", *(name.replace("_", " ") for name in names)], rows
 
     @property
     def _label_names(self) -> list[str]:
@@ -100,10 +129,10 @@ class Comparison:
             writer.writerow({name: _cell(value) for name, value in cells.items()})
         files.write_text(path, text.getvalue())
 
-    def plot(self, path: files.PathLike, curves: str | None = None) -> None:
+    def plot(self, path: files.PathLike | None = None, curves: str | None = None) -> Plot:
         """`curves` chooses the panels, as `--curves` does."""
         groups = {label: [row.curves for row in rows] for label, rows in self.groups().items()}
-        plots.plot_comparison(groups, path, curves)
+        return plots.plot_comparison(groups, path, curves)
 
 
 def _bounded(name: str, estimate: Estimate) -> Estimate:
@@ -120,3 +149,10 @@ def _cell(value: object) -> object:
     # A spreadsheet would run text that starts like a formula.
     is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{value}" if is_formula else value
+
+
+def _entry(name: str, estimate: Estimate | None) -> str:
+    if estimate is None or math.isnan(estimate.centre):
+        return "-"
+    mean, low, high = (format(value, FORMATS[name]) for value in estimate)
+    return mean if math.isnan(estimate.low) or name == "timeouts" else f"{mean} ({low} to {high})"

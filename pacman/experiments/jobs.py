@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import pickle
 import sys
 import tempfile
 import threading
@@ -9,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager, redirect_stdout
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pacman import limits
 from pacman.api import make_run
@@ -18,6 +19,7 @@ from pacman.errors import InputError
 from pacman.experiments import curves
 from pacman.experiments.reads import recording_reads
 from pacman.jit.cache import SOURCE_DIGEST
+from pacman.learning.loader import AgentChoice
 from pacman.learning.run import AnyRun
 from pacman.learning.table import TableFull
 from pacman.worlds import WORLDS
@@ -36,7 +38,12 @@ class Job:
     games: int | None
     seed: int = 0
     sources: dict[str, str] = field(default_factory=dict)  # users' files, by their full paths
+    live: bytes = b""  # options that are a notebook's classes or functions; never written to a file
     folder: str = field(default_factory=lambda: str(Path.cwd()))
+
+    @property
+    def has_users_code(self) -> bool:
+        return bool(self.sources or self.live)
 
     @property
     def digest(self) -> str:
@@ -57,7 +64,9 @@ def carry_out(job: Job) -> tuple[Job, Result]:
             if "features" in options:
                 options["features"] = ",".join(map(local, str(options["features"]).split(",")))
             layout = world.option_class.parse_layout(job.layout, job.world)
-            run = make_run(world, local(job.agent), job.seed, layout=layout, **options)
+            options |= pickle.loads(job.live) if job.live else {}
+            agent = cast(AgentChoice, options.pop("agent", None) or local(job.agent))
+            run = make_run(world, agent, job.seed, layout=layout, **options)
             result = _measure(run, job)
         return job, result | {"read": reads}
     except (Exception, SystemExit) as error:  # one run's failure must not end the sweep
@@ -71,7 +80,7 @@ def _for_users_code(job: Job) -> Iterator[tuple[Callable[[str], str], dict[str, 
     The files are used in place if they are the same, and else copied. Users' code shares the
     folder and the imported modules, so a worker's threads must take turns.
     """
-    if not job.sources:
+    if not job.has_users_code:
         yield str, {}
         return
     is_here = all(Path(p).is_file() and read_source(p) == text for p, text in job.sources.items())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from pacman.learning.solver import Solver
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.lines import Line2D
+
+    from pacman.experiments.figure import Plot
 
 FORMATS = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -42,8 +44,11 @@ def check_plot_path(path: files.PathLike) -> None:
     files.check_writable(path)
 
 
-def plot(run: AnyRun, path: files.PathLike, probes: Curves | None = None) -> None:
-    """One run's win rate, score and weights over its training; or a solver's convergence."""
+def plot(run: AnyRun, path: files.PathLike | None = None, probes: Curves | None = None) -> Plot:
+    """One run's win rate, score and weights over its training; or a solver's convergence.
+
+    Returns Matplotlib's figure, and saves it if there is a path.
+    """
     if isinstance(run.agent, Solver):
         return _plot_convergence(run, path)
     training, weights = names.training_curves(run), names.weight_curves(run)
@@ -55,9 +60,10 @@ def plot(run: AnyRun, path: files.PathLike, probes: Curves | None = None) -> Non
             axes.legend(lines.values(), lines, loc="lower right")
         if weights.series:
             _series(panels[2], "weights", [weights], list(weights.series))
+    return cast("Plot", panels[0].figure)
 
 
-def _plot_convergence(run: AnyRun, path: files.PathLike) -> None:
+def _plot_convergence(run: AnyRun, path: files.PathLike | None) -> Plot:
     sweeps = names.convergence(run)
     shown = [n for n in (names.CHANGE, names.RMS_ERROR, names.POLICY_LOSS) if _has([sweeps], n)]
     with _figure(path, max(1, len(shown)), f"{run.agent_name} on {run.world.name}") as panels:
@@ -68,6 +74,7 @@ def _plot_convergence(run: AnyRun, path: files.PathLike) -> None:
                 axes.set_yscale("log")
                 axes.yaxis.set_major_formatter("{x:g}")
                 axes.yaxis.set_minor_formatter("")
+    return cast("Plot", panels[0].figure)
 
 
 def plot_seeds(
@@ -91,14 +98,15 @@ def plot_seeds(
 
 
 def plot_comparison(
-    groups: Mapping[str, Sequence[Curves]], path: files.PathLike, curves: str | None = None
-) -> None:
+    groups: Mapping[str, Sequence[Curves]], path: files.PathLike | None, curves: str | None = None
+) -> Plot:
     shown = _panels([one for runs in groups.values() for one in runs], curves, [])
     with _figure(path, max(1, len(shown)), "Learning curves over seeds") as panels:
         for axes, name in zip(panels, shown, strict=False):
             lines = _lines(axes, name, groups, name)
             if name == shown[-1]:
                 axes.legend(lines.values(), lines, loc="upper left", bbox_to_anchor=(1, 1))
+    return cast("Plot", panels[0].figure)
 
 
 def _panels(runs: Sequence[Curves], curves: str | None, more: list[str]) -> list[str]:
@@ -111,18 +119,21 @@ def _panels(runs: Sequence[Curves], curves: str | None, more: list[str]) -> list
 
 
 @contextmanager
-def _figure(path: files.PathLike, panels: int, title: str) -> Iterator[list[Axes]]:
+def _figure(path: files.PathLike | None, panels: int, title: str) -> Iterator[list[Axes]]:
     import matplotlib
-    from matplotlib.figure import Figure
 
-    check_plot_path(path)
+    from pacman.experiments.figure import Plot
+
+    if path is not None:
+        check_plot_path(path)
     with matplotlib.rc_context(STYLE):
-        figure = Figure(figsize=(4.4 * panels + 1, 4), dpi=120)
+        figure = Plot(figsize=(4.4 * panels + 1, 4), dpi=120)
         figure.suptitle(title)
         figure.subplots_adjust(wspace=0.28, top=0.84)
         yield list(figure.subplots(1, panels, squeeze=False)[0])
-        with files.atomic_write(path) as file:
-            figure.savefig(file, format=Path(path).suffix[1:].lower(), bbox_inches="tight")
+        if path is not None:
+            with files.atomic_write(path) as file:
+                figure.savefig(file, format=Path(path).suffix[1:].lower(), bbox_inches="tight")
 
 
 def _has(runs: Sequence[Curves], name: str) -> bool:

@@ -8,10 +8,10 @@ from typing import TypeVar
 from pacman.core.plugins import BUNDLED_PREFIX
 from pacman.jit.struct import own_values
 from pacman.learning.agent import Agent
-from pacman.learning.belongings import is_reserved
 from pacman.learning.loader import find_agent
 
 T = TypeVar("T")
+_REMADE = ("_defaults_", "_layout_")
 
 
 def dumps(thing: object) -> bytes:
@@ -40,8 +40,7 @@ def _recipe(kind: type[Agent]) -> tuple[object, ...] | None:
     members = {
         name: value
         for name, value in own_values(kind).items()
-        if not is_reserved(name)
-        or name in ("__init__", "_settings_", "_needs_", "_tuning_", "_compiled_")
+        if name == "__init__" or not (name.startswith("__") or name in _REMADE)
     }
     head = {"__module__": kind.__module__, "__annotations__": vars(kind).get("__annotations__", {})}
     # The members come second, since they may refer to the class.
