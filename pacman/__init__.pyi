@@ -11,6 +11,7 @@ from .core.moves import STOP as STOP
 from .core.moves import WEST as WEST
 from .core.state import Observation as Observation
 from .core.world import World as World
+from .envs.policies import from_policy as from_policy
 from .errors import InputError as InputError
 from .errors import Notice as Notice
 from .experiments.plots import plot as plot
@@ -57,3 +58,4 @@ from .storage.saves import save as save
 from .ui.pictures import draw as draw
 from .ui.pictures import save_gif as save_gif
 from .ui.pictures import save_picture as save_picture
+from .ui.showing import show as show

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from pacman.core.cells import as_html
 from pacman.core.moves import LETTERS
 from pacman.errors import InputError
 from pacman.jit import FloatTable
@@ -50,6 +51,11 @@ class Grid:
     moves: str = ALL_MOVES
     settings: Mapping[str, float | str] = field(default_factory=dict)  # which options override
     name: str = "grid"
+
+    _repr_html_ = as_html
+
+    def __repr__(self) -> str:
+        return f"<grid {self.name}: {self.description}>"
 
     def __post_init__(self) -> None:
         for start in self.starts:

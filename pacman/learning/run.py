@@ -8,6 +8,7 @@ from contextlib import contextmanager, nullcontext
 from typing import Generic, Self, TypeVar, cast
 
 from pacman import limits
+from pacman.core.cells import as_html, progress_bar
 from pacman.core.state import AnyState
 from pacman.core.world import World
 from pacman.errors import InputError
@@ -67,6 +68,8 @@ class Run(Generic[W, A]):
         has_horizon = isinstance(self.agent, solver.Solver) and self.agent.iterations >= 0
         if self.world.is_measured and not has_horizon:
             self.measures.planner.check_bounded()
+
+    _repr_html_ = as_html
 
     def __repr__(self) -> str:
         place = f"{self.agent_name} on {self.world.name}"
@@ -156,12 +159,14 @@ class Run(Generic[W, A]):
 
         `progress` is called between episodes, so it may evaluate, record or save the run.
         """
-        unreported = Results()
-        for batch, is_between_episodes in self.training_batches(episodes):
-            unreported += batch
-            if progress and is_between_episodes:
-                progress(self.training, unreported)
-                unreported = Results()
+        unreported, total = Results(), self.default_episodes if episodes is None else episodes
+        with progress_bar("Training episodes") as show:
+            for batch, is_between_episodes in self.training_batches(total):
+                unreported += batch
+                show(self.training.games, total, "")
+                if progress and is_between_episodes:
+                    progress(self.training, unreported)
+                    unreported = Results()
         return self.training
 
     def training_batches(self, episodes: int | None = None) -> Iterator[tuple[Results, bool]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from pacman import limits
 from pacman.core import files
+from pacman.core.cells import as_html
 from pacman.core.moves import DX, DY
 from pacman.errors import InputError
 from pacman.maze.generator import generate
@@ -24,6 +25,11 @@ class Layout:
 
     rows: tuple[str, ...]  # from the top
     name: str = field(default="maze", compare=False)
+
+    _repr_html_ = as_html
+
+    def __repr__(self) -> str:
+        return f"<maze {self.name}: {self.description}>"
 
     @property
     def width(self) -> int:

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from pacman import limits
+from pacman.core.cells import as_html
 from pacman.core.index import UNKNOWN
 from pacman.core.moves import STOP
 from pacman.errors import InputError
@@ -40,6 +41,8 @@ class State(SurveyedBoard):
     imagined_ghosts: GhostPolicy  # the real ghosts' behaviour, with the agent's random numbers
     feature_functions: Functions
     describing: bool  # a successor that a feature asks for gets no features, or it would never end
+
+    _repr_html_ = as_html
 
     @inlined
     def known(self, cell: int) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 
 from pacman import limits
 from pacman.core import files
+from pacman.core.cells import as_html
 from pacman.core.moves import LETTERS
 from pacman.errors import InputError
 from pacman.learning.agent import Explanation
@@ -29,6 +30,11 @@ class Replay:
     title: str = ""
     turns: list[str] = field(default_factory=list)
     explanations: list[Explanation | None] = field(default_factory=list)  # before each turn
+
+    _repr_html_ = as_html
+
+    def __repr__(self) -> str:
+        return f"<replay of {self.title or self.layout.name}, {len(self.turns):,} turns>"
 
     @classmethod
     def begin(cls, run: AnyRun) -> "Replay":

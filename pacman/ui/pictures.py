@@ -95,6 +95,8 @@ class Monitor:
         self.window = open_window(self.camera.canvas.area.size) if has_display() else None
 
     def show(self, state: AnyState) -> None:
+        if self.window and not pygame.display.get_init():  # another environment has quit pygame
+            self.window = open_window(self.camera.canvas.area.size)
         if self.window and any(
             e.type in (pygame.QUIT, pygame.WINDOWCLOSE) for e in pygame.event.get()
         ):
@@ -188,10 +190,10 @@ def save_gif(
     if not isinstance(subject, Replay):
         raise InputError("save_gif takes a game from pacman.record(run), or a run outside the maze")
     check_maze_style(view, theme)
-    write_gif(path, _frames(subject, GIF_FRAMES), _frames(subject, 12), FRAME_MS)
+    write_gif(path, replay_frames(subject, GIF_FRAMES), replay_frames(subject, 12), FRAME_MS)
 
 
-def _frames(replay: Replay, most: int) -> Iterator[Image.Image]:
+def replay_frames(replay: Replay, most: int) -> Iterator[Image.Image]:
     playback, turns = replay.play(), len(replay.turns)
     screen = MazeScreen(playback.state_at(0))
     screen.explaining, screen.close_up = any(replay.explanations), False
