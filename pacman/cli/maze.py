@@ -9,8 +9,9 @@ from pacman.cli import measured, pictures, steps
 from pacman.cli.options import Given
 from pacman.cli.status import INTERRUPTED
 from pacman.cli.steps import Task
-from pacman.cli.terminal import Terminal, command
+from pacman.cli.terminal import Terminal
 from pacman.core import files
+from pacman.core.commands import command
 from pacman.errors import InputError
 from pacman.experiments import curves, plots
 from pacman.learning.loader import find_agent

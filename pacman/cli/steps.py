@@ -10,8 +10,9 @@ from typing import Self, TypeVar, cast
 from pacman import limits
 from pacman.api import make_run
 from pacman.cli.options import Given
-from pacman.cli.terminal import Terminal, command
+from pacman.cli.terminal import Terminal
 from pacman.core import files
+from pacman.core.commands import command
 from pacman.core.plugins import blame_users_files
 from pacman.core.world import World
 from pacman.errors import InputError

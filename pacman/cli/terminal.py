@@ -3,7 +3,6 @@
 import functools
 import json
 import math
-import shlex
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -119,11 +118,6 @@ class Terminal:
                 update(so_far.games, status=status if recent.games else "")
 
             yield progress
-
-
-def command(*words: object) -> str:
-    """A command line to paste, in which every word stays one word."""
-    return "python -m pacman " + shlex.join(map(str, words))
 
 
 def _without_nans(value: object) -> object:
