@@ -1,0 +1,179 @@
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+
+from pacman import LinearAgent, Observation
+from pacman.course import Case, Update, Updates, grid, maze, number, random_grid, term
+
+STARTER = '''\
+"""Approximate Q-learning.
+
+Q(s,a) = Σ wᵢ · fᵢ(s,a), so what the agent learns in one position carries over to all like it.
+After each move, change every weight:
+
+    difference = r + γ · max over a' of Q(s',a') − Q(s,a)
+    wᵢ ← wᵢ + α · difference · fᵢ(s,a)
+
+    self.weights, s.features[a]  w and f(s,a), as NumPy arrays
+    self.q(s, a)                 their weighted sum
+    self.value(s_next)           the highest Q value of a legal move; 0 in a terminal state
+    self.alpha, self.gamma       α for this update, and γ
+
+See it learn to play, and check it:
+
+    python -m pacman --agent approxq.py --features classic --train 50
+    python -m pacman check approxq.py
+"""
+
+from pacman import LinearAgent
+
+
+class ApproximateQ(LinearAgent):
+    def learn(self, s, a, reward, s_next):
+        # Your code here: change self.weights.
+        pass
+'''
+
+
+def worlds(random: Random) -> Iterator[Case]:
+    def by_coordinates(drawing: str, gamma: float, alpha: float, **more: float) -> Case:
+        options = {"gamma": gamma, "alpha": alpha, "epsilon": 0.5, **more}
+        return grid(drawing, steps=None, features="coordinates", **options)
+
+    yield grid(random_grid(random, mud=0), features="onehot", gamma=1, alpha=0.5, epsilon=0.5)
+    yield by_coordinates(random_grid(random), random.choice([0.8, 0.9]), 0.2)
+    # A move that isn't open keeps its Q value of 0, above all those of the open ones.
+    yield by_coordinates(random_grid(random, moves="NE"), 0.7, 0.1, living_reward=-0.5)
+    yield by_coordinates(random_grid(random), 0.6, 0.3, max_moves=8)
+    yield maze("small", features="classic", gamma=0.8, alpha=0.2, epsilon=0.3)
+
+
+def working(update: Update) -> str:
+    step, i = update.step, list(update.step.before).index(update.name)
+    w, s_next = np.array(list(step.before.values())), step.s_next
+    future = 0.0 if s_next.terminal else max(w @ s_next.features[b] for b in s_next.legal_moves)
+    f = step.s.features[step.a]
+    difference = f"{number(step.reward)} + {number(update.gamma)} × {term(future)} − {term(w @ f)}"
+    return f"{number(w[i])} + {number(update.alpha)} × ({difference}) × {term(f[i])}"
+
+
+class Slip(LinearAgent):
+    """Each slip changes one part of this."""
+
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        self.weights += self.alpha * self.difference(s, a, reward, s_next) * s.features[a]
+
+    def difference(self, s: Observation, a: int, reward: float, s_next: Observation) -> float:
+        return self.target(reward, 0.0 if s_next.terminal else self.future(s_next)) - self.q(s, a)
+
+    def future(self, s_next: Observation) -> float:
+        return self.value(s_next)
+
+    def target(self, reward: float, future: float) -> float:
+        return reward + self.gamma * future
+
+
+class Recomputed(Slip):
+    """The difference recomputed between weights: work it out once, before any weight changes."""
+
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        for i, f in enumerate(s.features[a]):
+            self.weights[i] += self.alpha * self.difference(s, a, reward, s_next) * f
+
+
+class RecomputedQ(Slip):
+    """The difference recomputed between weights: Q(s,a) changes with each, so read it once."""
+
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        target = self.target(reward, self.value(s_next))
+        for i, f in enumerate(s.features[a]):
+            self.weights[i] += self.alpha * (target - self.q(s, a)) * f
+
+
+class NoDiscount(Slip):
+    """No discount: the next state's value must be multiplied by γ."""
+
+    def target(self, reward: float, future: float) -> float:
+        return reward + future
+
+
+class DiscountedReward(Slip):
+    """A discounted reward: γ applies to the next state's value, and not to the reward."""
+
+    def target(self, reward: float, future: float) -> float:
+        return self.gamma * (reward + future)
+
+
+class IllegalMoves(Slip):
+    """A maximum over illegal moves: take it over s_next.legal_moves."""
+
+    def future(self, s_next: Observation) -> float:
+        return float((s_next.features @ self.weights).max())
+
+
+class FromZero(Slip):
+    """A maximum that starts at 0: all of a state's Q values may be negative."""
+
+    def future(self, s_next: Observation) -> float:
+        return max(0.0, self.value(s_next))
+
+
+class Sarsa(Slip):
+    """SARSA for Q: the target takes the best next move, whichever one the agent goes on to make."""
+
+    def future(self, s_next: Observation) -> float:
+        return self.q(s_next, self.explore(s_next))
+
+
+class NoFeature(Slip):
+    """No feature in the step: each weight moves in proportion to its own feature."""
+
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        self.weights += self.alpha * self.difference(s, a, reward, s_next)
+
+
+class NextFeatures(Slip):
+    """The next state's features: the step uses those of the state that was left."""
+
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        self.weights += self.alpha * self.difference(s, a, reward, s_next) * s_next.features[a]
+
+
+class NoDifference(Slip):
+    """No difference: Q(s,a) must be taken from the target."""
+
+    def difference(self, s: Observation, a: int, reward: float, s_next: Observation) -> float:
+        return self.target(reward, self.value(s_next))
+
+
+class WrongSign(Slip):
+    """The wrong sign: the difference is the target less Q(s,a), and is added."""
+
+    def difference(self, s: Observation, a: int, reward: float, s_next: Observation) -> float:
+        return -super().difference(s, a, reward, s_next)
+
+
+class PastTheEnd(Slip):
+    """Bootstrapping past the end: `reward` already holds the exit's, and nothing follows it."""
+
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        super().learn(s, a, reward + self.gamma * reward * s_next.terminal, s_next)
+
+
+class NoLastUpdate(Slip):
+    """No update at the end: the last move is the one that brings the win or the loss."""
+
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        if not s_next.terminal:
+            super().learn(s, a, reward, s_next)
+
+
+exercise = Updates(
+    order=10,
+    starter=STARTER,
+    reference="approxq",
+    worlds=worlds,
+    working=working,
+    slips=Slip.__subclasses__(),
+)

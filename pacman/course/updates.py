@@ -1,0 +1,185 @@
+"""Learning rules, judged update by update.
+
+The answer trains in the real loop. Then the reference trains with the same luck and is made to
+play the same moves, so that both learn from the same experience.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+from pacman.core.state import Observation
+from pacman.core.world import World
+from pacman.course.cases import Case
+from pacman.course.comparing import Comparison, Difference, Rule
+from pacman.course.gauges import Gauge, Numbers, Step, first_mismatch, gauge_for, is_close, name_of
+from pacman.course.schedules import schedules
+from pacman.course.training import Follower, Recorder, stepping
+from pacman.course.verdict import number, term
+from pacman.gridworld.world import GridWorld
+from pacman.learning.agent import Agent
+from pacman.learning.learner import Learner
+from pacman.learning.loader import find_agent
+from pacman.learning.reading import mentions
+from pacman.learning.values import GreedyAgent
+
+CONVINCING = 8  # updates at a fallen step size, after which an answer is taken to count for itself
+FIXED_STEP = "A fixed step size: it uses {:.4g}, whatever α is given. Use self.alpha."
+PAST_THE_END = "Bootstrapping past the end: nothing follows a terminal state, so it is worth 0."
+
+
+@dataclass(frozen=True)
+class Update:
+    """What an exercise's `working` gets, to write out how the expected number comes about."""
+
+    agent: Agent  # the reference, just after it
+    steps: Sequence[Step]  # the reference's, of which this is the last
+    name: str  # of the number
+    alpha: float
+    expected: float
+
+    @property
+    def step(self) -> Step:
+        return self.steps[-1]
+
+    @property
+    def world(self) -> World:
+        return self.agent._world_
+
+    @property
+    def gamma(self) -> float:
+        return float(getattr(self.agent, "gamma", 1.0))
+
+
+def one_step(update: Update) -> str:
+    """The working of any rule of the form old + α · (r + γ · future − old)."""
+    step, alpha, gamma = update.step, update.alpha, update.gamma
+    old = step.before[update.name]
+    if step.after[update.name] == old:
+        return "as it was"
+    future = round((old + (update.expected - old) / alpha - step.reward) / (gamma or 1.0), 10)
+    target = f"{number(step.reward)} + {number(gamma)} × {term(future)}"
+    return f"{number(old)} + {number(alpha)} × ({target} − {term(old)})"
+
+
+@dataclass
+class Training:
+    steps: list[Step] = field(default_factory=list)
+    worth_at_end: dict[int, float] = field(default_factory=dict)  # of terminal states, by update
+    counts_for_itself: bool = False  # as far as is known
+
+
+def window_at(case: Case, steps: Sequence[Step]) -> list[object]:
+    """The options that show the last of these moves; in the maze, the end of its episode."""
+    if case.world is GridWorld:
+        return ["--update", len(steps)]
+    return ["--train", 1 + sum(step.is_last for step in steps[:-1])]
+
+
+@dataclass(kw_only=True)
+class Updates(Comparison[Training]):
+    writes: Sequence[str] = ("learn",)
+    steps: int = 100
+    gauge: Gauge | None = None  # by default Q, V or the weights, as the reference has them
+    working: Callable[[Update], str] | None = None
+    any_step_size: bool = True  # α may also be the answer's own, if it falls with a count
+    by_episode: bool = False  # the numbers need only be right when an episode has ended
+
+    @property
+    def _gauge(self) -> Gauge:
+        return self.gauge or gauge_for(find_agent(self.reference))
+
+    def observe(self, answer: Rule, case: Case) -> Training:
+        run, record = case.start(answer), Training()
+        with stepping(run) as loop:
+            recorder = Recorder(loop, self._gauge)
+            for at in range(1, 1 + (case.steps or self.steps)):
+                record.steps.append(step := recorder.advance())
+                if step.s_next.terminal and isinstance(run.agent, GreedyAgent):
+                    record.worth_at_end[at] = _worth(run.agent, step.s_next)
+        return record
+
+    def compare(self, rule: Rule, case: Case, record: Training) -> Difference | None:
+        found = self._follow(rule, case, record, is_told_next=True)
+        if found and rule in self.slips and mentions(rule, "explore"):
+            # Perhaps the answer draws a next move for its target, and then makes another.
+            other = self._follow(rule, case, record, is_told_next=False)
+            return other and max(found, other, key=lambda difference: difference.at)
+        return found
+
+    def _follow(
+        self, rule: Rule, case: Case, record: Training, is_told_next: bool
+    ) -> Difference | None:
+        run, gauge = case.start(rule), self._gauge
+        may_count = self.any_step_size and gauge.write is not None
+        with stepping(run) as loop:
+            follower = Follower(loop, gauge, record.steps)
+            if is_told_next and mentions(rule, "explore"):
+                follower.foretell()
+            for answers in record.steps[:-1]:  # the last only tells which move came next
+                if may_count:  # the answer's `setup` may have chosen another
+                    cast(Learner, run.agent).alpha = answers.alpha or 1.0
+                rules = follower.advance()
+                if self.by_episode and not rules.is_last:
+                    continue
+                if found := self._difference(case, follower, record, rules.after):
+                    return self._by_counts(case, follower, record, found) if may_count else found
+        return None
+
+    def _by_counts(
+        self, case: Case, follower: Follower, record: Training, by_given: Difference
+    ) -> Difference | None:
+        """The numbers don't fit the given α. Perhaps they fit step sizes of the answer's own."""
+        guesses, found, last = schedules(), by_given, None
+        for at, answers in enumerate(record.steps[:-1], 1):
+            rules = follower.advance() if at > by_given.at else follower.steps[at - 1]
+            for guess in list(guesses):
+                expected = guess.expect(answers, rules)
+                if at >= by_given.at and first_mismatch(answers.after, expected):
+                    found = self._difference(case, follower, record, expected, guess.alpha) or found
+                    guesses.remove(last := guess)
+            if last and not guesses:
+                is_counting = record.counts_for_itself or last.updates_when_fallen >= CONVINCING
+                return found if is_counting else by_given
+            if at >= by_given.at:
+                follower.take_over(answers.after)
+        if any(guess.updates_when_fallen for guess in guesses):
+            record.counts_for_itself = True
+            return None
+        return replace(by_given, slip=FIXED_STEP.format(guesses[0].alpha))
+
+    def _difference(
+        self,
+        case: Case,
+        follower: Follower,
+        record: Training,
+        expected: Numbers,
+        alpha: float | None = None,
+    ) -> Difference | None:
+        steps, world = follower.steps, follower.loop.world
+        at, step, got = len(steps), steps[-1], record.steps[len(steps) - 1].after
+        if not (name := first_mismatch(got, expected)):
+            return None
+        # What the rule changes says more than what the answer changes in its place.
+        changed = {n: value for n, value in expected.items() if value != step.before[n]}
+        name = next((n for n in changed if not is_close(got.get(n, 0.0), changed[n])), name)
+        update = Update(follower.agent, steps, name, alpha or step.alpha, expected.get(name, 0.0))
+        working = f"{self.working(update)} = " if self.working else ""
+        ending = ", which ends the episode" if step.s_next.terminal else ""
+        ending = ending or ", and time is up" * step.is_last
+        lines = [
+            f"Update {at} is the first that differs: from {name_of(world, step.s)}, the move "
+            f"{world.move_names[step.a]} pays {number(step.reward)} and leads to "
+            f"{name_of(world, step.s_next)}{ending}.",
+            f"  expected  {name} = {working}{number(update.expected)}",
+            f"  got       {name} = {number(got.get(name, 0.0))}",
+        ]
+        slip = PAST_THE_END if record.worth_at_end.get(at) else ""
+        return Difference(at, lines, window_at(case, steps), slip)
+
+
+def _worth(agent: GreedyAgent, terminal: Observation) -> float:
+    try:
+        return max(abs(agent.q(terminal, a)) for a in terminal.legal_moves)
+    except Exception:  # an answer needn't be able to say
+        return 0.0
