@@ -11,6 +11,9 @@ from .core.moves import STOP as STOP
 from .core.moves import WEST as WEST
 from .core.state import Observation as Observation
 from .core.world import World as World
+from .course.catalogue import write_exercises as write_exercises
+from .course.checking import check as check
+from .course.grading import grade as grade
 from .envs.policies import from_policy as from_policy
 from .errors import InputError as InputError
 from .errors import Notice as Notice

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from pacman.cli import options
+from pacman.cli import course, options
 from pacman.cli.status import BAD_INPUT, INTERRUPTED
 from pacman.errors import InputError, unknown
 
@@ -38,6 +38,9 @@ def play(**given: object) -> int:
     python -m pacman replay FILE        Show a recorded game
     python -m pacman compare            Agents and settings over many seeds
     python -m pacman list               Agents, features, ghosts and layouts
+    python -m pacman exercises DIR      Write the course's starter files
+    python -m pacman check PATH         Check answers, and name the mistake
+    python -m pacman grade DIR          Grade a class
 
     Each command has its own --help.
     """
@@ -168,6 +171,7 @@ def list_(agent: str | None, as_json: bool) -> int:
 COMMANDS = {
     str(command.name): command for command in (gridworld, gym, watch, replay, compare, list_)
 }
+COMMANDS |= {str(command.name): command for command in course.COMMANDS}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
