@@ -69,6 +69,8 @@ def working(update: Update) -> str:
 class Greedy(Slip):
     """No optimism: a move that has been tried too seldom must look worth R+."""
 
+    credit = 0  # the starter does as much
+
 
 class OffByOne(Slip):
     """One try too many: the optimism ends when the move has been tried Ne times."""

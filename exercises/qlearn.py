@@ -84,6 +84,24 @@ class IllegalMoves(Slip):
         return float(self.Q[s_next.row].max())
 
 
+class EarlierMoves(Slip):
+    """A maximum over illegal moves: take it over the moves of s_next, and not those of s."""
+
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        self.moves = s.legal_moves
+        super().learn(s, a, reward, s_next)
+
+    def future(self, a: int, s_next: Observation) -> float:
+        return max(self.q(s_next, b) for b in self.moves)
+
+
+class SameState(Slip):
+    """The same state again: the target takes the value of s_next, and not that of s."""
+
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        super().learn(s, a, reward, s)
+
+
 class FromZero(Slip):
     """A maximum that starts at 0: all of a state's Q values may be negative."""
 

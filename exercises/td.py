@@ -67,13 +67,6 @@ class DiscountedReward(Slip):
         return self.gamma * (reward + self.value(s_next))
 
 
-class NoReward(Slip):
-    """No reward: the move's reward is part of the target."""
-
-    def target(self, reward: float, s_next: Observation) -> float:
-        return super().target(0.0, s_next)
-
-
 class PastTheEnd(Slip):
     """Bootstrapping past the end: `reward` already holds the exit's, and nothing follows it."""
 

@@ -1,9 +1,6 @@
 """Checks one answer, in this process."""
 
-import ast
-import codecs
 import warnings
-from contextlib import suppress
 from pathlib import Path
 
 from pacman import limits
@@ -11,7 +8,7 @@ from pacman.core import files
 from pacman.course.catalogue import ExerciseChoice, find_exercise
 from pacman.course.exercise import Answer, Exercise, ExerciseError, explained
 from pacman.course.verdict import Verdict
-from pacman.errors import InputError
+from pacman.errors import InputError, Notice
 
 ANSWER_BYTES = 1_000_000
 
@@ -23,38 +20,51 @@ def check(
 
     There is no limit on time or memory, and `breakpoint()` works.
     """
-    if not isinstance(answer, type):
-        if not Path(answer).is_file():
-            raise InputError(f"there is no file {answer}")
-        answer, exercise = Path(answer), exercise or Path(answer).stem
-    if exercise is None:
-        raise InputError('say which exercise it is: check(MyClass, "qlearn")')
-    return judged(find_exercise(exercise), answer, limits.whole("seed", seed, 0, limits.SEED))
+    seed = limits.whole("seed", seed, 0, limits.SEED)
+    if isinstance(answer, type):
+        if exercise is None:
+            raise InputError(f'say which exercise it is: check({answer.__name__}, "qlearn")')
+        return judged(find_exercise(exercise), answer, seed)
+    if not (path := Path(answer)).is_file():
+        raise InputError(f"there is no file {answer}")
+    found = find_exercise(exercise or path.stem)
+    return refused(found, path) or judged(found, path, seed)
 
 
 def judged(exercise: Exercise, answer: Answer, seed: int) -> Verdict:
     """Whatever the answer does wrong is a verdict, and no error."""
+    # Wrong rules overflow, and so do slips. Only our own notices may help.
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", Notice)
+        try:
+            verdict = exercise.judge(answer, seed)
+        except ExerciseError:
+            raise
+        except (Exception, SystemExit) as error:
+            verdict = exercise.verdict(0, explained(error))
+    if not verdict.passed:
+        verdict.lines += [f"Note: {notice.message}" for notice in caught[:1]]
+    return verdict
+
+
+def refused(exercise: Exercise, path: Path) -> Verdict | None:
+    """If it can be told without running it that the file is no answer."""
     try:
-        if isinstance(answer, Path) and (objection := _objection(exercise, answer)):
-            return exercise.verdict(0, objection)
-        with warnings.catch_warnings(action="ignore"):  # wrong rules overflow, and so do slips
-            return exercise.judge(answer, seed)
-    except ExerciseError:
-        raise
-    except (Exception, SystemExit) as error:
-        return exercise.verdict(0, explained(error))
-
-
-def _objection(exercise: Exercise, path: Path) -> str | None:
-    """What can be told without running it."""
-    if path.stat().st_size > ANSWER_BYTES:
-        return f"{path} is over the limit of {ANSWER_BYTES:,} bytes."
-    source = path.read_bytes()
-    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in source:
-        return f"{path} is not UTF-8 text. Save it as plain UTF-8."
-    if not source.strip():
-        return f"{path} is empty."
-    with suppress(SyntaxError, ValueError):  # running it gives the better message
-        if ast.dump(ast.parse(source)) == ast.dump(ast.parse(exercise.starter)):
-            return "It is still the starter. The task is at the top of the file."
+        with path.open("rb") as file:
+            source = file.read(ANSWER_BYTES + 1)
+    except OSError as error:
+        return exercise.verdict(0, f"It can't be read: {error.strerror}.")
+    if len(source) > ANSWER_BYTES:
+        return exercise.verdict(0, f"It is over the limit of {ANSWER_BYTES:,} bytes.")
+    if b"\0" in source:
+        return exercise.verdict(0, "It is not UTF-8 text. Save it as plain UTF-8.")
+    if not (code := _without_comments(source.decode("utf-8-sig", "replace"))):
+        return exercise.verdict(0, "It is empty.")
+    if code == _without_comments(exercise.starter):
+        return exercise.verdict(0, "It is still the starter. The task is at the top of the file.")
     return None
+
+
+def _without_comments(source: str) -> list[str]:
+    return [line.rstrip() for line in source.splitlines() if line.strip()[:1] not in ("", "#")]

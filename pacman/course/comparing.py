@@ -21,6 +21,7 @@ from pacman.learning.reading import own_classes
 
 R = TypeVar("R")  # a record of what an answer did in one case
 Rule = type[Agent]
+SLIP_CREDIT = 0.3  # for a world in which one slip is all that is wrong, unless it has a `credit`
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,6 @@ class Comparison(Exercise, Generic[R]):
     writes: Sequence[str]  # the methods that an answer may not take from a bundled agent
     base: Rule | None = None  # the class that an answer must extend; by default the reference's
     slips: Sequence[Rule] = ()  # wrong answers, each with the docstring "Its name: advice."
-    slip_credit: float = 0.3  # for a world in which the answer is right but for one slip
 
     @abstractmethod
     def observe(self, answer: Rule, case: Case) -> R: ...
@@ -65,8 +65,10 @@ class Comparison(Exercise, Generic[R]):
         return cases
 
     def rehearse(self, seed: int, in_full: bool = False) -> None:
-        for case in self.cases(seed):
-            self._rehearse(case if in_full else replace(case, steps=2))
+        cases = self.cases(seed)
+        one_of_each = {case.world: replace(case, steps=2) for case in cases}
+        for case in cases if in_full else one_of_each.values():
+            self._rehearse(case)
 
     def _rehearse(self, case: Case) -> None:
         try:
@@ -92,7 +94,7 @@ class Comparison(Exercise, Generic[R]):
         if not failures:
             return self.verdict(1)
         right, (slip, excused) = len(cases) - len(failures), self._diagnose(failures)
-        share = (right + self.slip_credit * excused) / len(cases)
+        share = (right + getattr(slip, "credit", SLIP_CREDIT) * excused) / len(cases)
         verdict = self.verdict(share, f"It is right in {right} of {len(cases)} worlds.")
         return self._reported(verdict, answer, failures[0], slip)
 
@@ -119,7 +121,8 @@ class Comparison(Exercise, Generic[R]):
             for slip in self.slips
             if explains(slip, failures[0])
         }
-        return max(counts.items(), key=lambda item: item[1], default=(None, 0))
+        slip, count = max(counts.items(), key=lambda item: item[1], default=(None, 0))
+        return (slip, count) if 2 * count >= len(failures) else (None, 0)  # else it is by chance
 
     def _reported(
         self, verdict: Verdict, answer: Answer, failure: Failure[R], slip: Rule | None

@@ -1,9 +1,9 @@
 """Features, judged by how often an agent wins with them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,16 +18,11 @@ from pacman.learning.run import AnyRun
 from pacman.maze.features import FeatureChoice, choose_features
 from pacman.maze.state import State
 
-SAMPLED_MOVES = 300
-DAWDLING = 20  # moves since the last dot
+SAMPLED_MOVES = 1000
+MOSTLY = 0.6
 LARGE = 2
+DIVERGED = "The weights diverge in training."
 SHORT_OF_THE_GOAL = 0.8  # the most credit without reaching it
-
-
-class Attempt(NamedTuple):
-    case: Case
-    run: AnyRun
-    results: Results
 
 
 @dataclass(kw_only=True)
@@ -47,7 +42,7 @@ class Design(Exercise):
 
     def rehearse(self, seed: int, in_full: bool = False) -> None:
         try:
-            if (results := self._best(self.reference).results).win_rate < self.win_rate:
+            if (results := self._best(self.reference)[1]).win_rate < self.win_rate:
                 raise ValueError(f"its reference wins only {results.win_rate:.0%}")
         except Exception as error:
             raise self.broken(error) from error
@@ -57,56 +52,62 @@ class Design(Exercise):
         features = list(choose_features(given).values())
         if loan := borrowing.in_features(feature.function for feature in features):
             return self.verdict(0, loan)
-        case, run, results = self._best(features)
+        case, results = self._best(features)
         outcome = f"It wins {results.wins} of {results.games} games on {case.layout}"
-        outcome = outcome if results.moves else "Its weights diverge, so it wins no game"
         if results.win_rate >= self.win_rate:
             return self.verdict(1, f"{outcome}.")
         verdict = self.verdict(
             SHORT_OF_THE_GOAL * results.win_rate / self.win_rate,
-            f"{outcome}, and must win {self.win_rate:.0%}.",
+            f"{outcome}, and must win {self.win_rate:.0%}." if results.moves else DIVERGED,
         )
-        if slip := next(_slips(run, results), None):
+        if results.moves:
+            deaths = results.games - results.wins - results.timeouts
+            verdict.lines.append(f"A ghost ends {deaths} of them, and time {results.timeouts}.")
+        if slip := next(_slips(case.start(self.agent, features=features)), None):
             verdict.name_slip(slip)
-        if isinstance(answer, Path):
+        if isinstance(answer, Path) and results.moves:
             training = "--agent", self.agent, "--features", answer, "--train", self.episodes
             verdict.window = case.words(*training, "--games", self.games, "--game", "lost")
         return verdict
 
-    def _best(self, features: FeatureChoice) -> Attempt:
+    def _best(self, features: FeatureChoice) -> tuple[Case, Results]:
         attempts = []
-        for seed in self.seeds:
-            attempts.append(self._attempt(replace(self.world, seed=seed), features))
-            if attempts[-1].results.win_rate >= self.win_rate:
+        for case in (replace(self.world, seed=seed) for seed in self.seeds):
+            try:
+                (run := case.start(self.agent, features=features)).train(self.episodes)
+                attempts.append((case, results := run.evaluate(self.games)))
+            except DivergenceError:
+                attempts.append((case, results := Results(self.games)))
+            if results.win_rate >= self.win_rate:
                 break
-        return max(attempts, key=lambda attempt: attempt.results.wins)
-
-    def _attempt(self, case: Case, features: FeatureChoice) -> Attempt:
-        try:
-            (run := case.start(self.agent, features=features)).train(self.episodes)
-            return Attempt(case, run, run.evaluate(self.games))
-        except DivergenceError:
-            return Attempt(case, case.start(self.agent, features=features), Results(self.games))
+        return max(attempts, key=lambda attempt: attempt[1].wins)
 
 
-def _slips(run: AnyRun, results: Results) -> Iterator[str]:
-    """The likeliest causes first, from the features in a few of its games."""
-    loop, states = run.loop(), list[State]()
-    while len(states) < SAMPLED_MOVES:
+def _slips(untrained: AnyRun) -> Iterator[str]:
+    """The likeliest causes first, from the features in a few aimless games."""
+    loop, states = untrained.loop(), list[State]()
+    for _ in range(SAMPLED_MOVES):
         loop.advance()
         states += [] if loop.state.terminal else [loop.state.copy()]
-    samples = [s.features[list(s.legal_moves)] for s in states]  # [move, feature]
-    every, names = np.vstack(samples), run.world.feature_names
-    for name, size in zip(names, np.abs(every).max(axis=0), strict=True):
+    sizes = np.abs([s.features for s in states]).max(axis=(0, 1))
+    for name, size in zip(untrained.world.feature_names, sizes, strict=True):
         if size > LARGE:
             yield f"An unscaled feature: {name} reaches {size:,.4g}. Keep it from -1 to 1."
-    tell_moves_apart = np.ravel(np.max([np.ptp(sample, axis=0) for sample in samples], axis=0))
-    if not tell_moves_apart.any():
+    if not any(np.ptp(s.features[list(s.legal_moves)], axis=0).any() for s in states):
         yield "Ignoring the move: no feature differs between moves. Use state.next_cell(move)."
-    deaths = results.games - results.wins - results.timeouts
-    hunger = np.mean([s.hunger for s in states])
-    if results.timeouts > deaths or (hunger > DAWDLING and results.mean_moves > 4 * DAWDLING):
-        yield "No way to the food: it goes long without a dot. Does a feature lead to far ones?"
-    if deaths and results.moves:
-        advice = "Does a feature say that a ghost can reach the cell that the move leads to?"
-        yield f"Too little fear: a ghost catches it in {deaths} games. {advice}"
+    if not _is_seen(states, lambda s, a: s.distance_to_ghost(s.next_cell(a)) <= 1):
+        yield "Too little fear: no feature tells that a ghost can reach where the move leads."
+    far = [s for s in states if s.distance_to_dot(s.pacman) > 2]
+    if not _is_seen(far, lambda s, a: s.distance_to_dot(s.next_cell(a))):
+        yield "No way to the food: no feature tells which move leads towards a far dot."
+
+
+def _is_seen(states: list[State], fact: Callable[[State, int], float]) -> bool:
+    """Some feature mostly ranks a state's moves as that fact does, or the other way round."""
+    agreements = [
+        np.sign((s.features[a] - s.features[b]) * (float(fact(s, a)) - fact(s, b)))
+        for s in states
+        for a, b in combinations(s.legal_moves, 2)
+        if fact(s, a) != fact(s, b)
+    ]
+    return not agreements or bool(np.abs(np.mean(agreements, axis=0)).max() > MOSTLY)

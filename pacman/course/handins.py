@@ -19,7 +19,9 @@ class HandIn:
             within = Path(place).relative_to(folder)
             is_last = len(within.parts) >= DEEPEST or "pyvenv.cfg" in names
             inner[:] = [name for name in inner if not (is_last or is_stray(name))]
-            self.files += [within / name for name in names if not is_stray(name)]
+            # Unlike pathlib's, this test raises no error for a file that may not be looked at.
+            plain = (name for name in names if os.path.isfile(Path(place, name)))  # noqa: PTH113
+            self.files += [within / name for name in plain if not is_stray(name)]
         self.files.sort()
 
     def candidates(self, name: str) -> list[Path]:

@@ -9,7 +9,7 @@ from pacman.core import files
 from pacman.course.catalogue import course, find_exercise
 from pacman.course.exercise import Exercise
 from pacman.course.handins import HandIn
-from pacman.course.isolation import START_METHOD, Job, Limits, check_apart
+from pacman.course.isolation import Job, Limits, check_apart
 from pacman.course.verdict import Verdict
 from pacman.errors import InputError, unknown
 
@@ -22,11 +22,9 @@ def check_files(
     known = {exercise.name: exercise for exercise in course(own)} if own else {}
     answers = {answer: exercise for path in paths for answer, exercise in _answers(path, known)}
     jobs = [Job(exercise, answer, Path.cwd()) for answer, exercise in answers.items()]
-    if START_METHOD == "fork":  # so that Numba is loaded once, and not by each process
-        jobs[0].exercise.rehearse(seed)
     verdicts = dict(check_apart(jobs, seed, bounds))
     for index, job in enumerate(jobs):
-        _save_grids(verdicts[index], job.answer.parent)
+        _save_grids(verdicts[index], job.answer.parent / "grids")
     return [(job.answer, verdicts[index]) for index, job in enumerate(jobs)]
 
 

@@ -22,7 +22,7 @@ import psutil
 
 from pacman.core.plugins import is_users_file
 from pacman.course.catalogue import find_exercise
-from pacman.course.checking import judged
+from pacman.course.checking import judged, refused
 from pacman.course.exercise import Exercise, ExerciseError, explained
 from pacman.course.verdict import Verdict
 from pacman.limits import number, whole
@@ -71,8 +71,16 @@ def check_apart(
 
     If this process has rehearsed the exercises in full, any error is an answer's own doing.
     """
+    waiting = []
+    for index, job in enumerate(jobs):
+        if verdict := refused(job.exercise, job.folder / job.answer):
+            yield index, verdict
+        else:
+            waiting.append(index)
+    if waiting and START_METHOD == "fork" and not is_rehearsed:  # so that Numba is loaded once
+        jobs[waiting[0]].exercise.rehearse(seed)
     # Those that may take longest start first, so that none is left to run alone.
-    waiting = sorted(range(len(jobs)), key=lambda index: (jobs[index].exercise.seconds, -index))
+    waiting.sort(key=lambda index: (jobs[index].exercise.seconds, -index))
     running: dict[int, _Process] = {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         try:

@@ -25,6 +25,7 @@ from pacman.learning.values import GreedyAgent
 
 CONVINCING = 8  # updates at a fallen step size, after which an answer is taken to count for itself
 FIXED_STEP = "A fixed step size: it uses {:.4g}, whatever α is given. Use self.alpha."
+NO_LEARNING = "No learning: its numbers stay at 0. Does it use the reward, and store its result?"
 PAST_THE_END = "Bootstrapping past the end: nothing follows a terminal state, so it is worth 0."
 
 
@@ -67,6 +68,10 @@ class Training:
     steps: list[Step] = field(default_factory=list)
     worth_at_end: dict[int, float] = field(default_factory=dict)  # of terminal states, by update
     counts_for_itself: bool = False  # as far as is known
+
+    @property
+    def is_idle(self) -> bool:
+        return not any(any(step.after.values()) for step in self.steps)
 
 
 def window_at(case: Case, steps: Sequence[Step]) -> list[object]:
@@ -165,8 +170,9 @@ class Updates(Comparison[Training]):
         name = next((n for n in changed if not is_close(got.get(n, 0.0), changed[n])), name)
         update = Update(follower.agent, steps, name, alpha or step.alpha, expected.get(name, 0.0))
         working = f"{self.working(update)} = " if self.working else ""
-        ending = ", which ends the episode" if step.s_next.terminal else ""
-        ending = ending or ", and time is up" * step.is_last
+        ending = ", where time is up" * step.is_last
+        if step.s_next.terminal:
+            ending = ", which ends the episode (the reward includes what the end is worth)"
         lines = [
             f"Update {at} is the first that differs: from {name_of(world, step.s)}, the move "
             f"{world.move_names[step.a]} pays {number(step.reward)} and leads to "
@@ -174,7 +180,8 @@ class Updates(Comparison[Training]):
             f"  expected  {name} = {working}{number(update.expected)}",
             f"  got       {name} = {number(got.get(name, 0.0))}",
         ]
-        slip = PAST_THE_END if record.worth_at_end.get(at) else ""
+        lines += ["  (with the step size that your counts seem to give)"] * bool(alpha)
+        slip = PAST_THE_END if record.worth_at_end.get(at) else NO_LEARNING * record.is_idle
         return Difference(at, lines, window_at(case, steps), slip)
 
 

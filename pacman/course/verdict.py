@@ -1,6 +1,7 @@
 """What came of checking one answer, as plain data that another process can send."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, field
 from typing import Self
 
@@ -41,7 +42,8 @@ class Verdict:
     def name_slip(self, description: str) -> None:
         """From the form "Its name: advice."."""
         name, colon, advice = " ".join(description.split()).partition(": ")
-        self.slip = name[0].lower() + name[1:] if name[1:2] == name[1:2].lower() else name
+        is_symbol = not re.match(r"A |[A-Z][a-z]+\b", name)  # such as Q or SARSA
+        self.slip = name if is_symbol else name[0].lower() + name[1:]
         self.lines.append(f"That fits a well-known slip, {self.slip}{colon}{advice}")
 
     def __repr__(self) -> str:
