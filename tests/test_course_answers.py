@@ -1,0 +1,104 @@
+"""No answer is misjudged, and the well-known slips are named."""
+
+from collections import Counter
+from functools import cache
+
+import pytest
+from answers import ANSWERS
+from answers.forms import agent
+from answers.learners import qlearn
+from answers.others import features
+from support import write
+
+import pacman
+from pacman.course.catalogue import course, find_exercise
+
+exercise = cache(find_exercise)
+
+
+def check(answer, **options):
+    return pacman.check(answer.write(), exercise(answer.exercise), **options)
+
+
+@pytest.mark.parametrize("answer", ANSWERS, ids=lambda answer: f"{answer.exercise}: {answer.label}")
+def test_an_answer_is_judged_rightly(answer):
+    verdict = check(answer)
+    assert (verdict.passed, verdict.slip) == (answer.is_right, answer.slip), verdict
+    assert (verdict.points == verdict.possible) == answer.is_right
+    assert "self.gamma" not in verdict.feedback  # as any solution's code would have it
+
+
+def test_every_exercise_has_three_right_answers_and_five_wrong_ones():
+    counts = Counter((answer.exercise, answer.is_right) for answer in ANSWERS)
+    assert [e.name for e in course() if counts[e.name, True] < 3 or counts[e.name, False] < 5] == []
+
+
+@pytest.mark.parametrize("name", [each.name for each in course()])
+def test_a_starter_runs_but_earns_nothing_even_if_touched(name):
+    verdict = pacman.check(write(f"{name}.py", exercise(name).starter + "\ntouched = True\n"))
+    assert verdict.points == 0
+    assert "Error" not in verdict.feedback
+
+
+LEARN = "def learn(self, s, a, reward, s_next): "
+THEIRS = "find_agent('qlearn')"
+BORROWED = {
+    "inherits": agent("qlearn", "", THEIRS, "pass"),
+    "super": agent("qlearn", "", THEIRS, LEARN + "super().learn(s, a, reward, s_next)"),
+    "assigns": agent("qlearn", "", "TableAgent", f"learn = {THEIRS}.learn.function"),
+    "by name": agent(
+        "qlearn", "", "TableAgent", f"{LEARN}{THEIRS}.learn(self, s, a, reward, s_next)"
+    ),
+    "by a global": agent(
+        "qlearn", "", "Base", LEARN + "Base.learn(self, s, a, reward, s_next)", f"Base = {THEIRS}"
+    ),
+    "by a helper": agent(
+        "qlearn",
+        "",
+        "TableAgent",
+        LEARN + "helper(self, s, a, reward, s_next)",
+        f"rule = {THEIRS}.learn.function\ndef helper(*given): rule(*given)",
+    ),
+    "the planner": agent("value", "", "Solver", "def sweep(self): return self._planner_.optimal.V"),
+    "the shortcut": agent("value", "", "find_agent('value')", "def shortcut(self, planner): pass"),
+    "half a round": agent(
+        "policy",
+        "",
+        "find_agent('policy')",
+        "def sweep(self): self.V = self.evaluate(self.pi); self.improve()",
+    ),
+    "the base's ε": agent("epsilon", "", THEIRS, "def explore(self, s): return super().explore(s)"),
+    "features": features.but(
+        "",
+        "def bias(state, move):\n    return 1.0",
+        "from pacman.maze.features import strong\ndef theirs(s, a): return strong.trapped(s, a)",
+    ),
+}
+
+
+@pytest.mark.parametrize("answer", BORROWED.values(), ids=BORROWED)
+def test_an_answer_that_has_the_bundled_code_do_its_work_fails(answer):
+    verdict = check(answer)
+    assert verdict.points == 0
+    assert "write that yourself" in verdict.feedback
+
+
+def test_a_class_from_a_cell_is_checked_as_its_file_is():
+    wrong = qlearn.wrong("no discount", "self.gamma * ", "")
+    exec(wrong.text, cell := {"__name__": "__main__"})
+    verdict = pacman.check(cell["Mine"], "qlearn")
+    assert (verdict.lines, verdict.points) == ((filed := check(wrong)).lines, filed.points)
+    assert 0 < verdict.points < verdict.possible
+    with pytest.raises(pacman.InputError, match="which exercise"):
+        pacman.check(cell["Mine"])
+
+
+def test_the_seed_varies_the_worlds():
+    drawings = [exercise("qlearn").cases(seed)[1].drawing for seed in (0, 0, 1, 2)]
+    assert drawings[0] == drawings[1] and len(set(drawings)) == 3
+    assert check(qlearn, seed=12345).passed
+
+
+def test_another_base_class_is_named():
+    verdict = check(agent("qlearn", "", "LinearAgent", LEARN + "pass"))
+    assert verdict.lines == ["Mine must be a TableAgent, as in the starter."]
