@@ -99,6 +99,11 @@ def test_the_seed_varies_the_worlds():
     assert check(qlearn, seed=12345).passed
 
 
+def test_an_illegal_move_is_blamed_on_the_answers_own_method():
+    (answer,) = (a for a in ANSWERS if (a.exercise, a.label) == ("epsilon", "illegal moves"))
+    assert "epsilon.py, line 6: explore must return one of" in check(answer).feedback
+
+
 def test_another_base_class_is_named():
     verdict = check(agent("qlearn", "", "LinearAgent", LEARN + "pass"))
     assert verdict.lines == ["Mine must be a TableAgent, as in the starter."]

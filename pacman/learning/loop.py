@@ -18,6 +18,7 @@ from pacman.jit.struct import relink
 from pacman.learning.agent import Agent, Explanation
 from pacman.learning.learner import Learner
 from pacman.learning.luck import PythonLuck
+from pacman.learning.reading import own_functions
 from pacman.learning.results import Results
 
 S = TypeVar("S", bound=Observation)
@@ -261,8 +262,10 @@ class Loop(Struct, Generic[S]):
         if isinstance(error, IllegalMove):
             chosen, self.choice = self.choice, UNDECIDED
             moves = ", ".join(map(str, self.state.legal_moves))
-            problem = f"act must return one of state.legal_moves, here {moves}, and not {chosen}"
-            return PluginError.at(type(self.agent).act, problem)
+            own = own_functions(type(self.agent))
+            name = next((name for name in ("act", "explore", "best_move") if name in own), "act")
+            problem = f"{name} must return one of state.legal_moves, here {moves}, and not {chosen}"
+            return PluginError.at(getattr(type(self.agent), name), problem)
         if isinstance(error, DivergenceError):
             self._check_for_divergence()
         if isinstance(error, InputError) or not (suspects := self._users_compiled()):
