@@ -130,6 +130,13 @@ class SameMove(Slip):
         return self.q(s_next, a)
 
 
+class BestMove(Slip):
+    """A move for a value: the target takes the highest Q value, and not the move that has it."""
+
+    def future(self, a: int, s_next: Observation) -> float:
+        return self.best_move(s_next)
+
+
 class Mean(Slip):
     """A mean over the moves: the target takes the best next move."""
 

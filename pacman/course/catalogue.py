@@ -34,6 +34,8 @@ def course(choices: Iterable[ExerciseChoice] | None = None) -> list[Exercise]:
         for exercise in map(find_exercise, _within(choice)):
             if found.setdefault(exercise.name, exercise).path != exercise.path:
                 raise InputError(f"two exercises are named {exercise.name}")
+            if not exercise.name:
+                raise InputError("an exercise is named by its file, so give that file's path")
             if exercise.name in RESERVED:
                 raise InputError(f"an exercise can't be named {exercise.name}: rename its file")
     return sorted(found.values(), key=lambda exercise: exercise.order)

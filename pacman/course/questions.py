@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from pathlib import Path
 
-from pacman import limits
 from pacman.core.plugins import load_module
 from pacman.course.cases import Case
 from pacman.course.exercise import Answer, Exercise
@@ -70,11 +70,13 @@ def _fault(question: Question, value: object) -> tuple[list[str], Case | None, s
     """What is wrong, if anything; the world that shows it; and the slip's name."""
     if value is None:
         return [f"{question.name} has no value yet."], None, None
+    if not isinstance(value, Real) or isinstance(value, bool):
+        return [f"{question.name} must be one number, such as 0.5, not {value!r:.40}."], None, None
     try:
-        chosen = limits.reward(question.option, value)
+        chosen = float(value)
         case = replace(question.case, options={**question.case.options, question.option: chosen})
         routes = _best_routes(case)
-    except InputError as error:
+    except (InputError, OverflowError) as error:
         return [f"{question.name}: {error}."], None, None
     if not (wrong := [route for route in routes if not question.is_met(route)]):
         return [], None, None

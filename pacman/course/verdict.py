@@ -33,7 +33,7 @@ class Verdict:
     def feedback(self) -> str:
         lines = list(self.lines)
         if self.printed:
-            lines += ["It printed:", *(f"  {line}" for line in self.printed.splitlines())]
+            lines += ["Its output began:", *(f"  {line}" for line in self.printed.splitlines())]
         if self.window:
             saving = "".join(f", save the grid above as {name} and run" for name in self.unsaved)
             lines += [f"To see it in the window{saving}:", f"  {self.command}"]

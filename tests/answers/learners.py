@@ -233,6 +233,7 @@ ANSWERS = [
         "max(self.Q[s_next, b] for b in s.legal_moves)",
         "the moves of s",
     ),
+    qlearn.wrong("a move for a value", FUTURE, "0 if s_next.terminal else self.best_move(s_next)"),
     qlearn.wrong("the same move again", FUTURE, "self.Q[s_next, a]"),
     dictionary.wrong("bootstrapping past the end", "0 if s_next.terminal else ", ""),
     qlearn.wrong("a fixed step size", "self.alpha", "1"),
