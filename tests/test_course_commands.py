@@ -66,23 +66,12 @@ def test_the_arithmetic_adds_up_and_the_command_shows_that_sweep(cli):
 
 def test_the_command_makes_the_update_that_differs(cli):
     entry = checked(cli, UNDISCOUNTED.write())["exercises"]["qlearn"]
-    x, y, move, working, expected = re.search(
-        r"expected  Q\(\((\d),(\d)\), (.)\) = (.*) = (.*)", entry["feedback"]
-    ).groups()
+    name, working, expected = re.search(r"expected  (.*) = (.*) = (.*)", entry["feedback"]).groups()
     got = float(re.search(r"got .* = (.*)", entry["feedback"])[1])
     sum_ = eval(working.replace("×", "*").replace("−", "-"))
-    assert sum_ == pytest.approx(float(expected), abs=1e-4) != got
-
-    words = shlex.split(entry["command"])[4:]
-    given = {
-        k.strip("-").replace("-", "_"): v for k, v in zip(words[::2], words[1::2], strict=True)
-    }
-    agent, layout, moves, seed = (given.pop(key) for key in ("agent", "l", "update", "seed"))
-    options = {name: float(text) for name, text in given.items()}
-    run = pacman.train_grid(agent, layout, episodes=0, seed=int(seed), **options)
-    run.loop(learning=True).advance(int(moves))
-    entry = run.world.mdp.state((int(x), int(y))), "NSEW".index(move)
-    assert run.agent.Q[entry] == pytest.approx(got, abs=1e-4)
+    assert sum_ == pytest.approx(float(expected), abs=1e-5) != got
+    update = cli([*shlex.split(entry["command"])[3:], "--json"]).json["update"]
+    assert update["formula"].startswith(name) and update["new"] == pytest.approx(got, abs=1e-5)
 
 
 def test_a_users_file_with_the_grids_name_is_left_alone(cli):
@@ -121,6 +110,8 @@ ACCIDENTS = {
     "error": ("1 / 0", "td.py, line 7: ZeroDivisionError"),
     "endless": ("while True: pass", "time limit of 2 s, in td.py, line 7"),
     "flood": ("while True: print('more' * 999)", "time limit"),
+    "chatty": ("print('more\\n' * 999); return", "began:\n +more"),
+    "asleep": ("import time; time.sleep(99)", "time limit"),
     "exit": ("raise SystemExit(0)", "td.py, line 7: it calls sys.exit()"),
     "input": ("input()", "td.py, line 7: it waits for input()"),
     "vanishes": ("import os; os._exit(0)", "crashed"),
@@ -135,13 +126,16 @@ def test_a_broken_answer_costs_that_answer_alone(cli):
     for name, (line, _) in ACCIDENTS.items():
         td.but(name, FIRST, f"        {line}\n{FIRST}").write(f"class/{name}")
     value.write("class/exit")
-    td.but("", FIRST, f"        print(s); breakpoint()\n{FIRST}").write("class/talkative")
-    outcome = cli("grade class --csv grades.csv --exercise td,value --time-limit 2 --workers 3")
+    td.but(
+        "", FIRST, f"        import sys; sys.stdout.reconfigure(); print(s); breakpoint()\n{FIRST}"
+    ).write("class/talkative")
+    outcome = cli("grade class --csv grades.csv --exercise td,value --time-limit 2")
     assert outcome.status == 0 and "no sandbox" in outcome.err
     totals = {name: float(row["total"]) for name, row in grades().items()}
     assert totals == dict.fromkeys(ACCIDENTS, 0) | {"exit": 10, "talkative": 10}
     for name, (_, cause) in ACCIDENTS.items():
         assert re.search(cause.replace("()", r"\(\)"), feedback(name)), name
+    assert 500 < len(feedback("chatty")) < 2000
     assert "value.py is missing" in feedback("error")
 
 
@@ -150,11 +144,11 @@ def test_memory_is_limited_and_nothing_outlives_an_answer(cli):
         import subprocess, sys, time
         child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
         open("child", "w").write(str(child.pid))
-        hoard = b"x" * 600_000_000
+        hoard = b"x" * 200_000_000
         time.sleep(60)
     """
-    report = checked(cli, f"{write('td.py', start)} --memory-limit 600")
-    assert "memory limit of 600 MB" in report["exercises"]["td"]["feedback"]
+    report = checked(cli, f"{write('td.py', start)} --memory-limit 100")
+    assert "memory limit of 100 MB" in report["exercises"]["td"]["feedback"]
     pid = int(Path("child").read_text())
     if psutil.pid_exists(pid):
         _, alive = psutil.wait_procs([psutil.Process(pid)], timeout=0.5)

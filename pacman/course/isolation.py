@@ -3,10 +3,7 @@
 That keeps an accident from costing anyone else. It is no sandbox: the code has the user's rights.
 """
 
-import faulthandler
-import io
 import multiprocessing
-import os
 import re
 import sys
 import tempfile
@@ -14,28 +11,26 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Self
 
 import psutil
 
 from pacman.core.plugins import is_users_file
-from pacman.course.catalogue import find_exercise
-from pacman.course.checking import judged, refused
-from pacman.course.exercise import Exercise, ExerciseError, explained
+from pacman.course import worker
+from pacman.course.checking import refused
+from pacman.course.exercise import Exercise, ExerciseError
 from pacman.course.verdict import Verdict
+from pacman.errors import InputError
 from pacman.limits import number, whole
 
 # A fork starts with Numba and the compiled code loaded, but is only safe on Linux.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 MEGABYTES = 1000
-PREPARATION_SECONDS = 300  # before the answer's own clock starts; a first run compiles
-GRACE_SECONDS = 1
+PATIENCE = 2  # the limit is on the processor's time; by the clock, it is this many times as long
 MOST_WORKERS = 60  # Windows can wait for no more pipes at once
 POLL_SECONDS = 0.05
-SHOWN_OUTPUT = 600  # characters
-_READY, _BROKEN, _VERDICT = "R", "B", "V"  # how a message begins
 
 
 @dataclass(frozen=True)
@@ -58,7 +53,7 @@ class Limits:
         return cls(
             None if seconds is None else number("the time limit", seconds, 0.1, 86_400),
             whole(
-                "the memory limit", MEGABYTES if megabytes is None else megabytes, 300, 1_000_000
+                "the memory limit", MEGABYTES if megabytes is None else megabytes, 100, 1_000_000
             ),
             whole("workers", cpu_count() if workers is None else workers, 1, 10_000),
         )
@@ -105,48 +100,63 @@ class _Process:
     ) -> None:
         self.exercise, self.megabytes, self.trace = job.exercise, limits.megabytes, trace
         self.seconds = limits.seconds or job.exercise.seconds
+        self.start: tuple[float, ...] = ()  # the clock and its usage when the answer began
+        is_fork = START_METHOD == "fork"
+        task = worker.Task(
+            job.exercise if is_fork else job.exercise.path,
+            job.answer,
+            job.folder,
+            seed,
+            self.seconds,
+            is_warm=is_rehearsed and is_fork,
+            is_sound=is_rehearsed,
+            trace=trace,
+        )
         context = multiprocessing.get_context(START_METHOD)
         self.pipe, theirs = context.Pipe(duplex=False)
-        exercise = job.exercise if START_METHOD == "fork" else job.exercise.path
-        task = exercise, job.answer, job.folder, seed, self.seconds, is_rehearsed, trace, theirs
-        self.process = context.Process(target=_work, args=task)  # type: ignore[attr-defined]
+        self.process = context.Process(target=worker.work, args=(task, theirs))  # type: ignore[attr-defined]
         self.process.start()
         theirs.close()
-        self.deadline = time.monotonic() + PREPARATION_SECONDS
 
     def poll(self) -> Verdict | None:
         has_ended = not self.process.is_alive()  # asked first, so that no last message is missed
         try:
             while self.pipe.poll():
                 message = self.pipe.recv_bytes().decode()
-                if message[0] == _VERDICT:
+                if message[0] == worker.VERDICT:
                     return Verdict.from_json(message[1:])
-                if message[0] == _BROKEN:
+                if message[0] == worker.BROKEN:
                     raise ExerciseError(message[1:])
-                self.deadline = time.monotonic() + self.seconds + GRACE_SECONDS
+                self.start = time.monotonic(), *map(float, message[1:].split())
         except (EOFError, OSError):
-            self.process.join(GRACE_SECONDS)
+            self.process.join(1)
             has_ended = True
-        if has_ended or time.monotonic() > self.deadline:
-            return self.exercise.verdict(0, self._why_it_stopped(has_ended))
-        if self._megabytes_used() > self.megabytes:
-            problem = f"It was stopped at the memory limit of {self.megabytes:,} MB."
+        if has_ended and not self.start:
+            advice = 'A script must start it under `if __name__ == "__main__":`'
+            raise InputError(f"a process for checking {self.exercise.name} didn't start. {advice}")
+        if has_ended:
+            problem = f"It crashed Python{self._place()} (exit status {self.process.exitcode})."
             return self.exercise.verdict(0, problem)
-        return None
+        return self.exercise.verdict(0, excess) if (excess := self._excess()) else None
 
-    def _why_it_stopped(self, has_ended: bool) -> str:
-        trace = self.trace.read_text("utf-8", "replace") if self.trace.exists() else ""
-        frames = re.findall(r'File "([^<].*)", line (\d+)', trace)
-        place = next((f", in {file}, line {n}" for file, n in frames if is_users_file(file)), "")
-        if trace.startswith("Timeout") or not has_ended:
+    def _excess(self) -> str:
+        try:
+            now = time.monotonic(), *worker.usage(self.process.pid)
+            clock, seconds, megabytes = (b - a for a, b in zip(self.start, now, strict=True))
+        except (psutil.Error, ValueError):  # it has just ended, or the answer hasn't begun
+            return ""
+        if megabytes > self.megabytes:
+            return f"It was stopped at the memory limit of {self.megabytes:,} MB."
+        if max(seconds, clock / PATIENCE) > self.seconds:
             limit = f"the time limit of {self.seconds:g} s"
-            return f"It was stopped at {limit}{place}. Is there a loop that never ends?"
-        return f"It crashed Python{place} (exit status {self.process.exitcode})."
+            return f"It was stopped at {limit}{self._place()}. Is there a loop that never ends?"
+        return ""
 
-    def _megabytes_used(self) -> float:
-        with suppress(psutil.Error):
-            return float(psutil.Process(self.process.pid).memory_info().rss / 1e6)
-        return 0.0
+    def _place(self) -> str:
+        frames = re.findall(
+            r'File "([^<].*)", line (\d+)', self.trace.read_text("utf-8", "replace")
+        )
+        return next((f", in {file}, line {n}" for file, n in frames if is_users_file(file)), "")
 
     def end(self) -> None:
         """It, and whatever it has started."""
@@ -159,49 +169,3 @@ class _Process:
         self.process.join()
         self.process.close()
         self.pipe.close()
-
-
-class _Beginning(io.StringIO):
-    """Keeps the start of what is written, and drops the rest."""
-
-    def write(self, text: str) -> int:
-        if (room := SHOWN_OUTPUT - self.tell()) > 0:
-            super().write(text[:room] + " [and more]" * (len(text) >= room))
-        return len(text)
-
-
-def _work(
-    choice: Exercise | Path,
-    answer: Path,
-    folder: Path,
-    seed: int,
-    seconds: float,
-    is_rehearsed: bool,
-    trace: Path,
-    pipe: Connection,
-) -> None:
-    for stream in (0, 1, 2):
-        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    sys.stdin, sys.breakpointhook = io.StringIO(), lambda *_, **__: None
-    sys.dont_write_bytecode = True
-    sys.stdout = sys.stderr = _Beginning()
-    exercise = find_exercise(choice)
-    with trace.open("w") as file:
-        try:
-            if not (is_rehearsed and START_METHOD == "fork"):
-                exercise.rehearse(seed)
-            os.chdir(folder)
-            sys.stdout = sys.stderr = output = _Beginning()
-            pipe.send_bytes(_READY.encode())
-            # Both say where it was, even from compiled code. The second also ends it.
-            faulthandler.enable(file)
-            faulthandler.dump_traceback_later(seconds, file=file, exit=True)
-            verdict = judged(exercise, answer, seed)
-            verdict.printed = "" if verdict.passed or output.closed else output.getvalue()
-            message = _VERDICT + verdict.to_json()
-        except BaseException as error:  # such as a KeyboardInterrupt that the answer raised
-            is_broken = isinstance(error, ExerciseError) and not is_rehearsed
-            failed = exercise.verdict(0, explained(error))
-            message = _BROKEN + str(error) if is_broken else _VERDICT + failed.to_json()
-        pipe.send_bytes(message.encode(errors="replace"))
-        time.sleep(PREPARATION_SECONDS)  # what it has started can only be found while it lives
