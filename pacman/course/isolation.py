@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import psutil
 
@@ -94,13 +94,19 @@ def check_apart(
                 process.end()
 
 
+class _Usage(NamedTuple):
+    clock: float
+    processor: float  # seconds
+    megabytes: float
+
+
 class _Process:
     def __init__(
         self, job: Job, seed: int, limits: Limits, is_rehearsed: bool, trace: Path
     ) -> None:
         self.exercise, self.megabytes, self.trace = job.exercise, limits.megabytes, trace
         self.seconds = limits.seconds or job.exercise.seconds
-        self.start: tuple[float, ...] = ()  # the clock and its usage when the answer began
+        self.start: _Usage | None = None  # when the answer began
         is_fork = START_METHOD == "fork"
         task = worker.Task(
             job.exercise if is_fork else job.exercise.path,
@@ -127,7 +133,7 @@ class _Process:
                     return Verdict.from_json(message[1:])
                 if message[0] == worker.BROKEN:
                     raise ExerciseError(message[1:])
-                self.start = time.monotonic(), *map(float, message[1:].split())
+                self.start = _Usage(time.monotonic(), self._processor(), float(message[1:]))
         except (EOFError, OSError):
             self.process.join(1)
             has_ended = True
@@ -137,17 +143,20 @@ class _Process:
         if has_ended:
             problem = f"It crashed Python{self._place()} (exit status {self.process.exitcode})."
             return self.exercise.verdict(0, problem)
-        return self.exercise.verdict(0, excess) if (excess := self._excess()) else None
+        excess = self.start and self._excess(self.start)
+        return self.exercise.verdict(0, excess) if excess else None
 
-    def _excess(self) -> str:
-        try:
-            now = time.monotonic(), *worker.usage(self.process.pid)
-            clock, seconds, megabytes = (b - a for a, b in zip(self.start, now, strict=True))
-        except (psutil.Error, ValueError):  # it has just ended, or the answer hasn't begun
-            return ""
-        if megabytes > self.megabytes:
-            return f"It was stopped at the memory limit of {self.megabytes:,} MB."
-        if max(seconds, clock / PATIENCE) > self.seconds:
+    def _processor(self) -> float:
+        with suppress(psutil.Error):  # it may just have ended
+            return float(sum(psutil.Process(self.process.pid).cpu_times()[:2]))
+        return 0.0
+
+    def _excess(self, start: _Usage) -> str:
+        with suppress(psutil.Error):
+            if worker.megabytes_of(self.process.pid) - start.megabytes > self.megabytes:
+                return f"It was stopped at the memory limit of {self.megabytes:,} MB."
+        clock, processor = time.monotonic() - start.clock, self._processor() - start.processor
+        if max(processor, clock / PATIENCE) > self.seconds:
             limit = f"the time limit of {self.seconds:g} s"
             return f"It was stopped at {limit}{self._place()}. Is there a loop that never ends?"
         return ""

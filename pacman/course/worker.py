@@ -33,10 +33,8 @@ class Task:
     trace: Path  # says where the answer was when it crashed, or ran out of time
 
 
-def usage(pid: int) -> tuple[float, float]:
-    """The processor's seconds so far, and the megabytes now."""
-    process = psutil.Process(pid)
-    return sum(process.cpu_times()[:2]), process.memory_info().rss / 1e6
+def megabytes_of(pid: int) -> float:
+    return float(psutil.Process(pid).memory_info().rss / 1e6)
 
 
 def work(task: Task, pipe: Connection) -> None:
@@ -49,7 +47,7 @@ def work(task: Task, pipe: Connection) -> None:
             os.chdir(task.folder)
             sys.dont_write_bytecode = True
             output.kept.clear()
-            pipe.send_bytes(" ".join(map(str, [READY, *usage(os.getpid())])).encode())
+            pipe.send_bytes(f"{READY}{megabytes_of(os.getpid())}".encode())
             faulthandler.enable(trace)
             faulthandler.dump_traceback_later(0.8 * task.seconds, file=trace)
             verdict = judged(exercise, task.answer, task.seed)
