@@ -7,7 +7,8 @@ from textwrap import dedent, indent
 
 from support import ROOT
 
-HEAD = "import collections, math, random\nimport numpy as np\nfrom pacman import *\n"
+NAMES = "LinearAgent, ModelAgent, PassiveAgent, Solver, TableAgent, find_agent, setting"
+HEAD = f"import collections, math, random\nimport numpy as np\nfrom pacman import {NAMES}\n"
 
 
 @dataclass(frozen=True)
