@@ -47,7 +47,7 @@ def python(*arguments, **environment):
     return subprocess.run(
         [sys.executable, *arguments],
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         timeout=120,
         env=os.environ | environment,
     )

@@ -29,7 +29,7 @@ def test_the_examples_run(page, cli):
         elif language == "python":
             exec(compile(text, str(page), "exec"), {})
         for line in text.splitlines() if language == "bash" else ():
-            command = line.split("&& ")[-1].partition("#")[0].strip()  # the bare one needs a screen
+            command = line.strip()  # the bare one needs a screen
             if command.startswith("python -m pacman "):
                 command = re.sub(r"--(seeds|runs) \d+", r"--\1 2", command)  # more only take longer
                 outcome = cli(shlex.split(command)[3:])
@@ -37,7 +37,7 @@ def test_the_examples_run(page, cli):
 
 
 def test_the_readmes_main_command_learns_to_win(cli):
-    command = re.search(r"&& python -m pacman (.*)", PAGES[0].read_text(encoding="utf-8"))[1]
+    command = re.search(r"python -m pacman (.*)", PAGES[0].read_text(encoding="utf-8"))[1]
     assert cli(f"{command} --seed 0 --json").json["eval"]["win_rate"] > 0.95
 
 
@@ -67,3 +67,9 @@ def test_the_map_of_the_lectures_covers_every_learner():
         for name, kind in bundled_agents().items()
         if learns(kind) and f"{name}.py" not in table
     ] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_suit_powershell_and_cmd_too(page):
+    lines = (line for kind, _, text in blocks(page) if kind == "bash" for line in text.splitlines())
+    assert [line for line in lines if re.search(r"&&|[#';$]|\\$", line)] == []

@@ -1,6 +1,7 @@
 """The commands, and the one place where an error becomes a message and an exit status."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -176,8 +177,10 @@ COMMANDS |= {str(command.name): command for command in course.COMMANDS}
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words, command, name = list(sys.argv[1:] if arguments is None else arguments), play, ""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack γ or the arrows
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a terminal may lack γ, but a file needn't
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=stream.encoding if is_chosen else "utf-8", errors="replace")
     try:
         if words and not words[0].startswith("-"):
             if (name := words.pop(0)) not in COMMANDS:

@@ -3,14 +3,13 @@
 import itertools
 import os
 import secrets
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from pacman.errors import InputError, unknown
-from pacman.jit.cache import BUNDLED
+from pacman.jit.cache import BUNDLED, try_writing
 
 PathLike = str | os.PathLike[str]
 LONGEST_PATH = 4000
@@ -66,7 +65,7 @@ def check_writable(path: PathLike) -> None:
         if target.exists() and not os.access(target, os.W_OK):
             raise InputError(f"can't write {path}: it is read-only")
         folder = next(parent for parent in target.absolute().parents if parent.exists())
-        tempfile.TemporaryFile(dir=folder).close()
+        try_writing(folder)
     except OSError as error:
         raise InputError(f"can't write {path}: {error.strerror}") from None
 

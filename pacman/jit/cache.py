@@ -41,6 +41,12 @@ def is_our_class(cls: type) -> bool:
     return is_ours(getattr(sys.modules.get(cls.__module__), "__file__", None) or "")
 
 
+def try_writing(folder: Path) -> None:
+    """On Windows, `os.access` can't tell, and `tempfile` retries almost for ever."""
+    (probe := folder / f".{os.urandom(6).hex()}.part").touch(exist_ok=False)
+    probe.unlink()
+
+
 @cache
 def folder() -> Path | None:
     """The cache of the present source, or None where nothing can be written."""
@@ -50,10 +56,11 @@ def folder() -> Path | None:
     try:
         current.mkdir(parents=True, exist_ok=True)
         os.utime(current)
+        try_writing(current)
     except OSError:
         return None
     for other in root.glob("pacman-" + "[0-9a-f]" * 16):
         with contextlib.suppress(FileNotFoundError):  # another process got there first
             if other.stat().st_mtime < time.time() - _KEEP_SECONDS:
                 shutil.rmtree(other, ignore_errors=True)
-    return current if os.access(current, os.W_OK) else None
+    return current
