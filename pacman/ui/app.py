@@ -8,8 +8,9 @@ from pygame import Surface
 
 from pacman.ui import theme
 from pacman.ui.canvas import Canvas, Hotspot, Point
+from pacman.ui.keyboard import meant
 from pacman.ui.maze import sprites
-from pacman.ui.scene import Key, Scene, draw_hints, draw_key_list
+from pacman.ui.scene import DIRECTION_KEYS, Key, Scene, draw_hints, draw_key_list
 from pacman.ui.sound import Sound
 
 FPS = 60
@@ -27,6 +28,7 @@ def open_window(size: tuple[int, int]) -> pygame.Window:
         for wanted, available, smallest in zip(size, desktop, SMALLEST_SIZE, strict=True)
     )
     window = pygame.Window("Pacman", (width, height), resizable=True, allow_high_dpi=True)
+    pygame.key.stop_text_input()
     window.set_icon(sprites.pacman(64, 2, 35))
     return window
 
@@ -140,6 +142,9 @@ class App:
             self.window.set_windowed()
 
     def _handle(self, event: pygame.Event) -> None:
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            bound = {code for key in self._keys() for code in key.actions}
+            event.key = meant(event, bound | DIRECTION_KEYS.keys())
         is_repeat = event.type == pygame.KEYDOWN and event.key in self._held
         if event.type == pygame.KEYDOWN:
             self._held.add(event.key)

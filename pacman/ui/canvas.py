@@ -10,8 +10,15 @@ from pathlib import Path
 import pygame
 from pygame import Rect, Surface
 
+from pacman.errors import InputError
 from pacman.ui import theme
 from pacman.ui.theme import Color
+
+if not getattr(pygame, "IS_CE", False):
+    raise InputError(
+        "the original pygame has been installed over pygame-ce, which this needs. To mend that, "
+        "run `python -m pip uninstall -y pygame pygame-ce`, then `python -m pip install pygame-ce`"
+    )
 
 Point = tuple[float, float]
 
