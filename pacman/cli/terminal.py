@@ -83,6 +83,9 @@ class Terminal:
 
     @contextmanager
     def bar(self, label: str, total: int | None) -> Iterator[Callable[..., None]]:
+        if not self._err.is_terminal:  # older versions of Rich would leave a blank line
+            yield lambda *_, **__: None
+            return
         columns = TextColumn(label), BarColumn(24), MofNCompleteColumn(), TimeRemainingColumn()
         status = TextColumn("{task.fields[status]}")
         # Drawn only from this thread and only between batches, so that a breakpoint is usable.
@@ -93,7 +96,6 @@ class Terminal:
             transient=True,
             auto_refresh=False,
             redirect_stdout=False,
-            disable=not self._err.is_terminal,
         ) as progress:
             task, drawn = progress.add_task("", total=total, status=""), -math.inf
 
