@@ -210,7 +210,7 @@ ANSWERS = [
         FUTURE,
         "self.Q[s_next][list(s_next.legal_moves)].max(initial=-1e9) * (not s_next.terminal)",
     ),
-    qlearn.but("its own on ours", "TableAgent", "find_agent('qlearn')"),
+    qlearn.but("its own on ours", "(TableAgent)", "(find_agent('qlearn'))"),
     qlearn.but(
         "calls the empty hook",
         "        Q[s, a] +=",
