@@ -13,7 +13,7 @@ from pacman import limits
 def test_json_has_the_documented_shape(cli):
     result = cli("--agent approxq --features classic --train 50 --games 100 --seed 1 --json").json
     assert result["seed"] == 1
-    assert set(result["train"]) == {"episodes", "moves", "seconds"}
+    assert set(result["train"]) == {"episodes", "moves", "seconds", "mean_return"}
     evaluation = result["eval"]
     assert evaluation["win_rate"] == evaluation["wins"] / 100
     assert evaluation["mean_moves"] == evaluation["moves"] / 100

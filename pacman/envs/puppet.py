@@ -99,7 +99,7 @@ def _detached(wrappers: list[Any], inner: str) -> list[Any]:
     """Each without what it wraps."""
     twins = []
     for wrapper in (w for w in wrappers if type(w).__name__ not in _WATCHERS):
-        skipped = (inner, "_saved_kwargs", "_cached_spec")
+        skipped = (inner, "_saved_kwargs", "_cached_spec", "class_attributes")
         own = {name: value for name, value in vars(wrapper).items() if name not in skipped}
         twins.append(_Twin(type(wrapper), copy.deepcopy(own)))
     return twins
@@ -114,7 +114,9 @@ class _Twin:
 
     def __deepcopy__(self, memo: dict[int, object]) -> object:
         wrapper: object = object.__new__(self.kind)
-        vars(wrapper).update(copy.deepcopy(self.attributes, memo), _cached_spec=None)
+        vars(wrapper).update(
+            copy.deepcopy(self.attributes, memo), _cached_spec=None, class_attributes={}
+        )
         return wrapper
 
 
