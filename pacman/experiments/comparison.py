@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 FORMATS = {
     "win_rate": ".1%",
     "mean_score": ",.1f",
-    "mean_return": ",.3f",
+    "mean_return": ",.2f",
     "timeouts": ",.1f",
     "rms_error": ".4f",
     "policy_loss": ".4f",
