@@ -41,32 +41,36 @@ class Wanderer(pacman.Agent):
         return random.choice(s.legal_moves)
 
 
+class PlainQ(pacman.TableAgent):
+    def learn(self, s: State, a: int, reward: float, s_next: State) -> None:
+        self.Q[s, a] += self.alpha * (reward + self.gamma * self.value(s_next) - self.Q[s, a])
+
+
 MEDIUM, TINY = partial(maze, "mediumClassic"), partial(maze, "smallGrid")
 HUGE = partial(random_maze, 100, 8)
-for name, target, measure in [
-    ("approxq, classic features", "5M", training("approxq", MEDIUM, 10_000, features="classic")),
-    ("approxq, lecture features", "", training("approxq", MEDIUM, 4000, features="lecture")),
-    ("approxq, default features", "1M", training("approxq", MEDIUM, 2000)),
-    ("approxq, 28x31 maze", "", training("approxq", lambda: "arcade", 500)),
-    ("approxq, 100x100 maze, 8 ghosts", "", training("approxq", HUGE, 30)),
-    ("policysearch", "", training("policysearch", MEDIUM, 2000)),
-    ("qlearn, smallest maze", "10M", training("qlearn", TINY, 200_000)),
-    ("sarsa, smallest maze", "", training("sarsa", TINY, 200_000)),
-    ("qlearn, ten million episodes in all", "flat memory", training("qlearn", TINY, 2_500_000)),
-    ("random, evaluation", "", training("random", MEDIUM, 50_000)),
-    ("a plain-Python agent", "100k", training(Wanderer, MEDIUM, 1000)),
+for name, measure in [
+    ("approxq, classic features", training("approxq", MEDIUM, 10_000, features="classic")),
+    ("approxq, lecture features", training("approxq", MEDIUM, 4000, features="lecture")),
+    ("approxq, default features", training("approxq", MEDIUM, 2000)),
+    ("approxq, 28x31 maze", training("approxq", lambda: "arcade", 500)),
+    ("approxq, 100x100 maze, 8 ghosts", training("approxq", HUGE, 30)),
+    ("policysearch", training("policysearch", MEDIUM, 2000)),
+    ("qlearn, smallest maze", training("qlearn", TINY, 200_000)),
+    ("sarsa, smallest maze", training("sarsa", TINY, 200_000)),
+    ("qlearn, ten million episodes in all", training("qlearn", TINY, 2_500_000)),
+    ("random, evaluation", training("random", MEDIUM, 50_000)),
+    ("Q-learning in plain Python", training(PlainQ, TINY, 10_000)),
+    ("a plain-Python agent", training(Wanderer, MEDIUM, 1000)),
     (
         "approxq and a plain-Python feature",
-        "40k",
         training("approxq", MEDIUM, 100, features=["strong", near_ghost]),
     ),
     (
         "the same feature, `@compiled`",
-        "",
         training("approxq", MEDIUM, 2000, features=["strong", pacman.compiled(near_ghost)]),
     ),
 ]:
-    case(f"maze: {name}", "moves/s", target)(measure)
+    case(f"maze: {name}", "moves/s")(measure)
 
 
 @case("maze: approxq, evaluation", "moves/s")
@@ -75,7 +79,7 @@ def _() -> float:
     return rate(lambda: run.evaluate(2000))
 
 
-@case("maze: lookahead, chase ghosts", "ms/move", "2")
+@case("maze: lookahead, chase ghosts", "ms/move")
 def _() -> float:
     run = pacman.train("lookahead", MEDIUM(), seed=0, ghosts="chase")
     return 1000 / rate(lambda: run.evaluate(10))
@@ -102,9 +106,7 @@ for agent in (
     "explorer",
 ):
     episodes = 500_000 if agent in ("qlearn", "sarsa", "td", "direct") else 20_000
-    case(f"4x3 grid: {agent}", "moves/s", "20M" * (agent == "qlearn"))(
-        partial(grid_training, agent, 0, episodes)
-    )
+    case(f"4x3 grid: {agent}", "moves/s")(partial(grid_training, agent, 0, episodes))
 case("1000x1000 grid: qlearn", "moves/s")(partial(grid_training, "qlearn", 1000, 1))
 
 
@@ -123,10 +125,7 @@ def solving(agent: str, side: int) -> float:
 
 
 for agent, side in itertools.product(("value", "policy"), (300, 1000)):
-    target = "0.12" * ((agent, side) == ("value", 300))
-    case(f"{side}x{side} grid: build and solve, {agent}", "s", target)(
-        partial(solving, agent, side)
-    )
+    case(f"{side}x{side} grid: build and solve, {agent}", "s")(partial(solving, agent, side))
 
 
 # Gymnasium
@@ -159,7 +158,7 @@ def stepping(name: str, count: int, steps: int, **options: Any) -> float:
 
 PACMAN, GRID = "pacman.envs:Pacman-v0", "pacman.envs:GridWorld-v0"
 for observation, steps in (("compact", 2000), ("planes", 50), ("features", 200)):
-    case(f"gymnasium: 1,024 games of `arcade`, {observation}", "steps/s", "13M" * (steps == 2000))(
+    case(f"gymnasium: 1,024 games of `arcade`, {observation}", "steps/s")(
         partial(stepping, PACMAN, 1024, steps, layout="arcade", observation=observation)
     )
 for observation, steps in (
@@ -168,7 +167,7 @@ for observation, steps in (
     ("features", 50_000),
     ("pixels", 500),
 ):
-    case(f"gymnasium: one game of `arcade`, {observation}", "steps/s", "430k" * (steps == 200_000))(
+    case(f"gymnasium: one game of `arcade`, {observation}", "steps/s")(
         partial(stepping, PACMAN, 0, steps, layout="arcade", observation=observation)
     )
 case("gymnasium: 1,024 grids", "steps/s")(partial(stepping, GRID, 1024, 5000))
@@ -178,15 +177,15 @@ case("gymnasium: one grid", "steps/s")(partial(stepping, GRID, 0, 200_000))
 # Whole processes
 
 SHORT_RUN = "--agent approxq --features classic --train 50 --games 10 --headless"
-for name, target, words in [
-    ("`--help`", "0.3", "--help"),
-    ("`list`", "0.3", "list"),
-    ("a mistyped option", "0.3", "--alhpa 1"),
-    ("50 training and 10 test games", "1", SHORT_RUN),
-    ("`--agent approxq --headless`", "3", "--agent approxq --headless"),
-    ("`gridworld --headless`", "", "gridworld --headless"),
+for name, words in [
+    ("`--help`", "--help"),
+    ("`list`", "list"),
+    ("a mistyped option", "--alhpa 1"),
+    ("50 training and 10 test games", SHORT_RUN),
+    ("`--agent approxq --headless`", "--agent approxq --headless"),
+    ("`gridworld --headless`", "gridworld --headless"),
 ]:
-    case(f"process: {name}", "s", target)(partial(seconds, partial(command, words)))
+    case(f"process: {name}", "s")(partial(seconds, partial(command, words)))
 
 
 def cold(work: Callable[..., object]) -> float:
@@ -195,7 +194,7 @@ def cold(work: Callable[..., object]) -> float:
     return time.perf_counter() - started
 
 
-case("process: 50 training and 10 test games, first run", "s", "10")(
+case("process: 50 training and 10 test games, first run", "s")(
     partial(cold, partial(command, SHORT_RUN))
 )
 case("process: `--agent approxq --headless`, first run", "s")(
@@ -203,7 +202,7 @@ case("process: `--agent approxq --headless`, first run", "s")(
 )
 
 
-@case("process: one episode on the 100x100 maze", "s", "3")
+@case("process: one episode on the 100x100 maze", "s")
 def _() -> float:
     Path("huge.lay").write_text("\n".join(HUGE().rows))
     return seconds(partial(command, "--agent approxq -l huge.lay --train 1 --games 0 --json"))
@@ -231,8 +230,8 @@ def until_playable(**environment: str) -> None:
     subprocess.run([sys.executable, "-c", PLAYABLE], env=os.environ | environment, check=True)
 
 
-case("window: from the command to a playable game", "s", "1.5")(partial(seconds, until_playable))
-case("window: the same, first run", "s", "4")(partial(cold, until_playable))
+case("window: from the command to a playable game", "s")(partial(seconds, until_playable))
+case("window: the same, first run", "s")(partial(cold, until_playable))
 
 
 def frame_ms(layout: Callable[[], Any]) -> float:
@@ -252,7 +251,7 @@ def frame_ms(layout: Callable[[], Any]) -> float:
     return seconds(frames, 1) / 600 * 1000
 
 
-case("window: a frame of `arcade` with its panel", "ms", "4")(partial(frame_ms, lambda: "arcade"))
+case("window: a frame of `arcade` with its panel", "ms")(partial(frame_ms, lambda: "arcade"))
 case("window: a frame of the 100x100 maze", "ms")(partial(frame_ms, HUGE))
 
 

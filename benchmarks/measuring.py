@@ -18,17 +18,14 @@ class Case:
     name: str
     unit: str
     measure: Callable[[], float]
-    target: str
     needs: str  # an optional package
 
 
 CASES: list[Case] = []
 
 
-def case(
-    name: str, unit: str, target: str = "", needs: str = ""
-) -> Callable[[Callable[[], float]], None]:
-    return lambda measure: CASES.append(Case(name, unit, measure, target, needs))
+def case(name: str, unit: str, needs: str = "") -> Callable[[Callable[[], float]], None]:
+    return lambda measure: CASES.append(Case(name, unit, measure, needs))
 
 
 def maze(name: str) -> str:

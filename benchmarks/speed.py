@@ -42,17 +42,17 @@ def main(words: tuple[str, ...], mazes: Path | None) -> None:
     os.environ |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
     if mazes:
         os.environ["BENCHMARK_MAZES"] = str(mazes.resolve())
-    print("| Work | Measured | Target | Peak MB |\n|---|---|---|---|")
+    print("| Work | Measured | Peak MB |\n|---|---|---|")
     for index, case in enumerate(CASES):
         if words and not any(word in case.name for word in words):
             continue
         if case.needs and not importlib.util.find_spec(case.needs):
-            print(f"| {case.name} | not installed | | |")
+            print(f"| {case.name} | not installed | |")
             continue
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             figure, peak = process.submit(measure, index).result()
         print(
-            f"| {case.name} | {short(figure)} {case.unit} | {case.target} | {peak:.0f} |",
+            f"| {case.name} | {short(figure)} {case.unit} | {peak:.0f} |",
             flush=True,
         )
     print(f"\n{MEASURED_SEPARATELY}")
