@@ -70,11 +70,12 @@ def episodes(many: bool = False) -> Decorator:
 def maze(many: bool = False) -> Decorator:
     option = _maker(many)
     return together(
+        option("--rules", metavar="cs188|arcade", help="cs188 for agents, arcade for you."),
         option("--ghosts", metavar="random|chase|arcade", help="How the ghosts behave."),
         option(
             "-k", "--num-ghosts", kind=int, metavar="N", help="Use at most N of the maze's ghosts."
         ),
-        option("--lives", kind=int, metavar="N", help="One for agents, three for you."),
+        option("--lives", kind=int, metavar="N", help="Three; one for agents under cs188."),
         option("--levels", kind=int, metavar="N", help="Mazes to clear for a win; one for agents."),
     )
 

@@ -31,7 +31,7 @@ from pacman.storage.learned import warning_of_losses
 
 W = TypeVar("W", bound=World)
 SHOWN_WEIGHTS = 64
-WATCH_OPTIONS = ("layout", "ghosts", "num_ghosts", "lives", "levels", "max_moves", "seed")
+WATCH_OPTIONS = ("layout", "rules", "ghosts", "num_ghosts", "lives", "levels", "max_moves", "seed")
 
 
 @dataclass

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pacman.core.moves import LETTERS, STOP
 from pacman.core.state import Observation
-from pacman.jit import Array, Below, ReadOnly, Record
+from pacman.jit import Array, Below, ReadOnly, Record, inlined
 from pacman.maze.geometry import Maze
 
 # What cut the last turn short, if anything did.
@@ -23,6 +23,7 @@ class Ghost(Record):
     start: int
     heading: int  # STOP until it has moved
     scared: int  # the turns for which it stays scared; 0 when it is dangerous
+    waiting: int  # the turns until it is back in play. Till then it is harmless and can't be eaten
     halfway: bool  # it stands between `cell` and the next cell along its heading
     move: int  # what it did in the last turn
     eaten: bool  # in the last turn
@@ -32,14 +33,16 @@ class Ghost(Record):
         "start": CELL,
         "heading": MOVE,
         "scared": Below(2**11, "a number of turns"),
+        "waiting": Below(2**15, "a number of turns"),
         "halfway": Below(2, "true or false"),
     }
     _fields_ = (
         ("cell", ctypes.c_uint32),
         ("start", ctypes.c_uint32),
-        ("heading", ctypes.c_uint16),
         ("scared", ctypes.c_int16),
-        ("move", ctypes.c_int16),
+        ("waiting", ctypes.c_int16),
+        ("heading", ctypes.c_uint8),
+        ("move", ctypes.c_int8),
         ("halfway", ctypes.c_bool),
         ("eaten", ctypes.c_bool),
     )
@@ -48,7 +51,8 @@ class Ghost(Record):
         raise TypeError("a ghost changes, so it can't be a key: use ghost.cell, or the whole state")
 
     def __repr__(self) -> str:
-        return f"Ghost(cell={self.cell}, heading={LETTERS[self.heading]}, scared={self.scared})"
+        timer = f"waiting={self.waiting}" if self.waiting else f"scared={self.scared}"
+        return f"Ghost(cell={self.cell}, heading={LETTERS[self.heading]}, {timer})"
 
 
 class Board(Observation):
@@ -66,10 +70,20 @@ class Board(Observation):
     last_level: int
     clock: int  # the turns since everyone stood at their start
 
+    # Only the arcade rules change these.
+    fruit: int  # the turns for which the fruit stays; 0 when there is none
+    meals: int  # the ghosts eaten on the latest capsule
+    turnabout: int  # the turns until the ghosts turn round; 0 if that isn't in sight
+    quick_at: int = -1  # the dots left at which the red ghost quickens
+
     # The last turn, for replays and animation.
     move: Annotated[int, MOVE]
     ghosts_moved: ReadOnly
     event: int
+
+    @inlined
+    def is_quick(self, ghost_index: int) -> bool:
+        return ghost_index == 0 and self.dots_left <= self.quick_at
 
     @property
     def last_turn(self) -> str:
@@ -84,8 +98,8 @@ class Board(Observation):
         maze = self.maze
         rows = [[symbol if symbol in "%=" else " " for symbol in row] for row in maze.layout.rows]
         marks = [(cell, " .o"[self.items[cell]]) for cell in np.flatnonzero(self.items).tolist()]
-        marks.append((self.pacman, "P"))
-        marks += [(ghost.cell, "g" if ghost.scared else "G") for ghost in self.ghosts]
+        marks += [(maze.fruit_cell, "F")] * (self.fruit > 0) + [(self.pacman, "P")]
+        marks += [(g.cell, "w" if g.waiting else "g" if g.scared else "G") for g in self.ghosts]
         for cell, mark in marks:
             rows[-1 - maze.y[cell]][maze.x[cell]] = mark
         return "\n".join("".join(row) for row in rows)

@@ -17,6 +17,7 @@ from pacman.jit import (
     inlined,
     unchecked,
 )
+from pacman.maze.house import House, fruit_place, passage_cells
 from pacman.maze.layout import Layout
 
 EMPTY, DOT, CAPSULE = 0, 1, 2
@@ -52,17 +53,22 @@ class Maze(Frozen):
     y: Indices
     items: Bytes  # EMPTY, DOT or CAPSULE, at the start
     neighbor: CellTable  # [cell, move]; the cell itself where the move is blocked
+    beside: CellTable  # the same with the house's door open, as it is to eyes and to distances
     open_moves: Bytes  # a mask for each cell
     ghost_moves: ByteTable  # a mask for each [cell, heading]
     dead_end: Bools  # the cell lies in a branch with only one way out
+    in_house: Bools  # the door included
+    in_passage: Bools  # a wrap-around one
+    fruit_cell: int
     nearest_cell: IndexTable  # [x, y]: a cell in Pacman's reach at or near that point
     distance_memo: RowMemo
     arrival_memo: RowMemo
     queue: Indices  # working space for the searches
     entered: Bytes
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+    def __init__(self, layout: Layout, house: House | None = None) -> None:
+        """No move leads into the `house`."""
+        self.layout, self.house = layout, house
         self.width, self.height = layout.width, layout.height
         dots, capsules = layout.find("."), layout.find("o")
         points = dots + capsules + layout.find("PG1234= ")
@@ -73,13 +79,21 @@ class Maze(Frozen):
         padded = -(-self.cells // LANES) * LANES
         counts = [len(dots), len(capsules), padded - len(dots) - len(capsules)]
         self.items = np.repeat([DOT, CAPSULE, EMPTY], counts)
-        self.neighbor = np.array(
+        self.beside = np.array(
             [[self.cell_at[to] for to in (*layout.neighbors(*point), point)] for point in points]
         )
-        is_open = self.neighbor[:, :4] != np.arange(self.cells)[:, None]
+        indoors, passages = self.house.cells if self.house else set(), passage_cells(layout)
+        self.in_house = np.array([point in indoors for point in points])
+        self.in_passage = np.array([point in passages for point in points])
+        self.fruit_cell = self.cell_at[fruit_place(layout, self.house)]
+        itself = np.arange(self.cells)[:, None]
+        goes_in = self.in_house[self.beside] & ~self.in_house[itself]
+        self.neighbor = np.where(goes_in, itself, self.beside)
+        is_open = self.neighbor[:, :4] != itself
         self.open_moves = is_open @ (1 << np.arange(4))
         onward = self.open_moves[:, None] & ~(1 << REVERSE)
-        self.ghost_moves = np.where(onward, onward, self.open_moves[:, None])
+        usual = np.where(onward, onward, self.open_moves[:, None])
+        self.ghost_moves = np.where(self.in_house[itself], self._find_ways_out()[itself], usual)
         self.dead_end = self._find_dead_ends()
         self.nearest_cell = self._find_nearest_cells()
         self.distance_memo = RowMemo(self.cells, padded)
@@ -87,14 +101,24 @@ class Maze(Frozen):
         self.queue = np.zeros(self.cells * (STOP + 1) + 1, np.int32)
         self.entered = np.zeros(padded, np.uint8)
 
-    def __reduce__(self) -> tuple[type, tuple[Layout]]:
-        return Maze, (self.layout,)
+    def __reduce__(self) -> tuple[type, tuple[Layout, House | None]]:
+        return Maze, (self.layout, self.house)
+
+    def _find_ways_out(self) -> Bytes:
+        """For each cell of the house, as a mask, the move that leads soonest out of it."""
+        ways, is_done = np.zeros(self.cells, np.uint8), ~self.in_house
+        while not is_done.all():
+            leads_out = is_done[self.beside[:, :4]] & ~is_done[:, None]
+            is_next = leads_out.any(axis=1)
+            ways[is_next] = 1 << leads_out[is_next].argmax(axis=1)
+            is_done = is_done | is_next
+        return ways
 
     def _find_dead_ends(self) -> Bools:
         """Peel off cells with one open side until only loops are left."""
         sides = MOVE_COUNT[self.open_moves]
-        dead_end: Bools = sides <= 1
-        tips = np.flatnonzero(dead_end).tolist()
+        dead_end: Bools = (sides <= 1) | self.in_house
+        tips = np.flatnonzero(dead_end & ~self.in_house).tolist()
         while tips:
             for cell in self.neighbor[tips.pop(), :4]:
                 sides[cell] -= 1
@@ -106,7 +130,7 @@ class Maze(Frozen):
     def _find_nearest_cells(self) -> IndexTable:
         nearest = np.full((self.width, self.height), -1, np.int32)
         for point in self.layout.reachable():
-            nearest[point] = self.cell_at[point]
+            nearest[point] = -1 if self.in_house[self.cell_at[point]] else self.cell_at[point]
         while (nearest < 0).any():
             around = np.pad(nearest, 1, constant_values=-1)
             sides = [around[2:, 1:-1], around[:-2, 1:-1], around[1:-1, 2:], around[1:-1, :-2]]
@@ -127,7 +151,7 @@ class Maze(Frozen):
     def _measure(self, origin: int, slot: int) -> None:
         if not 0 <= origin < self.cells:
             raise IndexError("there is no such cell")
-        distance, queue, neighbor = self.distance_memo.rows[slot], self.queue, self.neighbor
+        distance, queue, neighbor = self.distance_memo.rows[slot], self.queue, self.beside
         for cell in range(len(distance)):
             distance[cell] = FAR
         distance[origin], queue[0] = 0, origin
@@ -141,6 +165,15 @@ class Maze(Frozen):
                     queue[tail] = neighbor[cell, move]
                     tail += 1
         self.distance_memo.keys[slot] = origin
+
+    @unchecked
+    def move_towards(self, cell: int, goal: int) -> int:
+        """The first move of a shortest way, through the door if need be; STOP at the goal."""
+        distance = self.distances_from(goal)
+        for move in range(4):
+            if distance[self.beside[cell, move]] < distance[cell]:
+                return move
+        return STOP
 
     @unchecked
     def arrivals_from(self, cell: int, heading: int) -> Shorts:

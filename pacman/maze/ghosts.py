@@ -1,6 +1,6 @@
 """How ghosts choose among their legal moves."""
 
-from pacman.core.moves import DX, DY, EAST, NORTH, SOUTH, WEST
+from pacman.core.moves import DX, DY, EAST, MOVES_IN, NORTH, SOUTH, WEST
 from pacman.core.random import Random
 from pacman.jit import Struct, compiled, internal, unchecked, virtual
 from pacman.maze.board import Board
@@ -57,9 +57,14 @@ CYCLE_TURNS = 150
 
 
 @compiled
-def scattering(board: Board) -> bool:
+def scatter_turns(level: int) -> int:
     """Arcade ghosts open each cycle in their corners, for less time at each level."""
-    return board.clock % CYCLE_TURNS < max(20, 60 - 10 * board.level)
+    return max(20, 60 - 10 * level)
+
+
+@compiled
+def scattering(board: Board) -> bool:
+    return board.clock % CYCLE_TURNS < scatter_turns(board.level)
 
 
 @compiled
@@ -99,6 +104,27 @@ class Arcade(GhostPolicy):
                 best = (best if length == shortest else 0) | 1 << move
                 shortest = length
         return self.either(legal, slip, best)
+
+
+class Steered(GhostPolicy):
+    """One ghost goes where a person wishes, if the rules allow it. The others do as usual."""
+
+    usual: GhostPolicy
+    ghost: int
+    wish: int  # a mask of moves, as is the next
+    second_wish: int
+
+    def __init__(self, usual: GhostPolicy) -> None:
+        super().__init__(usual.random)
+        self.usual = usual
+
+    @internal
+    def choose(self, board: Board, index: int, legal: int) -> int:
+        if index == self.ghost:
+            for wanted in (self.wish, self.second_wish, 1 << board.ghosts[index].heading):
+                if wanted & legal:
+                    return int(MOVES_IN[wanted & legal, 0])
+        return self.usual.choose(board, index, legal)
 
 
 GHOSTS: dict[str, type[GhostPolicy]] = {"random": GhostPolicy, "chase": Chase, "arcade": Arcade}

@@ -9,7 +9,12 @@ from pacman.maze.geometry import CAPSULE, DOT, FAR, LANES
 
 @unchecked
 def to_dot(board: Board, cell: int) -> int:
-    """The distance from `cell` to the nearest dot, or FAR."""
+    """The distance from `cell` to the nearest dot, or FAR.
+
+    Where a level outlasts its dots, the capsules are what is left to eat, and count as dots.
+    """
+    if board.dots_left == 0 and not board.terminal:
+        return to_capsule(board, cell)
     distance, items = board.maze.distances_from(cell), board.items
     nearest = np.int16(FAR)
     # Fixed-size blocks of unsigned indices and no branches: this becomes a few vector operations.
@@ -35,5 +40,6 @@ def to_ghost(board: Board, cell: int, scared: bool) -> int:
     """The distance from `cell` to the nearest scared, or dangerous, ghost; or FAR."""
     distance, nearest = board.maze.distances_from(cell), FAR
     for ghost in board.ghosts:
-        nearest = min(nearest, distance[ghost.cell] if (ghost.scared > 0) == scared else FAR)
+        counts = (ghost.scared > 0) == scared and not ghost.waiting
+        nearest = min(nearest, distance[ghost.cell] if counts else FAR)
     return nearest

@@ -23,10 +23,11 @@ from pacman.jit import (
     put,
     unchecked,
 )
-from pacman.maze import measure, rules
+from pacman.maze import measure
 from pacman.maze.danger import SurveyedBoard
 from pacman.maze.geometry import CAPSULE, DOT, EMPTY
 from pacman.maze.ghosts import CYCLE_TURNS, GhostPolicy
+from pacman.maze.rules import Rules
 
 SITUATIONS = 2**16  # the bits that Pacman's half of a word has to spare
 
@@ -38,6 +39,7 @@ class State(SurveyedBoard):
     `terminal` and `won`. A distance to something that isn't there, or is sealed off, is `FAR`.
     """
 
+    rules: Rules
     imagined_ghosts: GhostPolicy  # the real ghosts' behaviour, with the agent's random numbers
     feature_functions: Functions
     describing: bool  # a successor that a feature asks for gets no features, or it would never end
@@ -114,6 +116,11 @@ class State(SurveyedBoard):
     def distance_to_scared_ghost(self, cell: int) -> int:
         return measure.to_ghost(self, self.known(cell), True)
 
+    @compiled_property
+    def fruit_cell(self) -> int:
+        """Where the fruit lies, for `fruit` more turns."""
+        return self.maze.fruit_cell
+
     def successor(self, move: int) -> Self:
         """One way in which the turn could go. It tells nothing of the real game's luck.
 
@@ -174,7 +181,7 @@ class State(SurveyedBoard):
     def imagine(self, move: int) -> float:
         """Play a turn in place, with the agent's random numbers, and return its reward."""
         self.next_cell(move)
-        return rules.step(self, move, self.imagined_ghosts)
+        return self.rules.step(self, move, self.imagined_ghosts)
 
     @compiled
     def describe(self) -> None:
@@ -199,12 +206,17 @@ class State(SurveyedBoard):
 
     @compiled
     def encode(self) -> None:
-        """Half a word for Pacman and for each ghost, then a bit for each dot and capsule."""
+        """Half a word for Pacman and for each ghost, then a bit for each dot and capsule.
+
+        Pacman's has bits to spare: for the arcade rules' fruit and meals, or for a `situation`.
+        """
         code, ghosts, items = self.code, self.ghosts, self.items
-        word = self.pacman
+        word = self.pacman | self.fruit << 16 | self.meals << 24
         for index in range(1, len(ghosts) + 1):
             ghost = ghosts[index - 1]
             bits = ghost.cell | ghost.heading << 16 | ghost.halfway << 19 | ghost.scared << 20
+            if ghost.waiting:  # then it isn't scared. A longer wait follows from its cell
+                bits |= min(ghost.waiting, 0x7FF) << 20 | 1 << 31
             if index & 1:
                 word |= bits << 32
             else:

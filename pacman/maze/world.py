@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
@@ -15,13 +17,15 @@ from pacman.core.state import Observation, StateSpace
 from pacman.core.world import World
 from pacman.errors import InputError
 from pacman.jit import Bools, allocate, compiled, primitives, put
-from pacman.maze import exact, rules
+from pacman.maze import exact
 from pacman.maze.danger import Workspace
 from pacman.maze.features import SETS, choose_features, linked
 from pacman.maze.geometry import Maze
 from pacman.maze.ghosts import GHOSTS, GhostPolicy
+from pacman.maze.house import find_house
 from pacman.maze.layout import Layout
-from pacman.maze.options import MazeOptions
+from pacman.maze.options import RULES, MazeOptions
+from pacman.maze.rules import Rules, refill, take_places
 from pacman.maze.state import State, code_length
 from pacman.planning.solvers import Planner
 
@@ -34,11 +38,15 @@ class MazeWorld(World[State]):
 
     stop = STOP
     first: State  # the start, which no one else may touch
+    rules: Rules
     ghost_policy: GhostPolicy
     listed: StateIndex  # the model's states, once it has been asked for
 
     def __init__(self, options: MazeOptions) -> None:
-        maze, homes = Maze(options.layout), options.ghost_starts
+        self.rules = RULES[options.rules]()
+        # The house is found as a replay will find it, which has only the ghosts that took part.
+        house = find_house(options.played_layout) if self.rules.is_arcade else None
+        maze, homes = Maze(options.layout, house), options.ghost_starts
         space = StateSpace(MoveSets(MASKS), has_rows=False)
         super().__init__(options, space, max(2000, 15 * maze.cells) * options.levels)
         self.ghost_policy = GHOSTS[options.ghosts](self.random)
@@ -60,14 +68,15 @@ class MazeWorld(World[State]):
             prospects=(STOP + 1,),
             features=(STOP + 1, len(features)),
         )
-        start.maze, start.workspace = maze, Workspace(maze)
+        start.maze, start.rules, start.workspace = maze, self.rules, Workspace(maze)
         start.imagined_ghosts = GHOSTS[options.ghosts](self.agent_random)
         start.feature_functions = linked(features)
         put(start, lives=options.lives, level=1, last_level=options.levels, move=STOP)
         for ghost, home in zip(start.ghosts, homes, strict=True):
             type(ghost).start.__set__(ghost, maze.cell_at[home])  # type: ignore[attr-defined]
-        rules.refill(start)
-        rules.take_places(start)
+        refill(start)
+        take_places(start, self.rules.ghost_gap)
+        self.rules.prepare(start)
         self.first = start
 
     @property
@@ -77,7 +86,8 @@ class MazeWorld(World[State]):
     @property
     def summary(self) -> str:
         count = len(self.first.ghosts)
-        return f"{self.name}, {count} {self.options.ghosts} ghost{'s' * (count != 1)}"
+        ghosts = f"{count} {self.options.ghosts} ghost{'s' * (count != 1)}"
+        return f"{self.name}, {ghosts}{', arcade rules' * self.rules.is_arcade}"
 
     @property
     def size(self) -> int:
@@ -87,11 +97,31 @@ class MazeWorld(World[State]):
     def branching(self) -> int:
         return int(4 ** min(len(self.first.ghosts), 2))  # with more, no table gets far anyway
 
+    def compile_rules(self) -> None:
+        """Now, and not in a game's first moves."""
+        for struct in (self.rules, self.ghost_policy):
+            struct._methods_.complete()
+
+    @contextmanager
+    def ghosts_led_by(self, policy: GhostPolicy) -> Iterator[None]:
+        """Meanwhile the real ghosts follow that policy. Agents go on imagining the usual one."""
+        usual = self.ghost_policy
+        put(self, ghost_policy=policy)
+        try:
+            yield
+        finally:
+            put(self, ghost_policy=usual)
+
     def relink(self) -> None:
         self.first.feature_functions.relink()
 
     @cached_property
     def listing(self) -> Listing:
+        if self.rules.is_arcade:
+            raise InputError(
+                "only the cs188 rules can be solved exactly: under the arcade rules the score, "
+                "the clock and the fruit belong to the state too. Try --rules cs188"
+            )
         listing, index = exact.list_states(self.first, self.name)
         put(self, listed=index)
         return listing
@@ -151,9 +181,11 @@ class MazeWorld(World[State]):
         if guest.space.identity == self.space.identity:
             return self
         if self.space.is_indexed:
-            raise InputError("a table belongs to its own maze and number of ghosts")
+            raise InputError("a table belongs to its own maze, rules and number of ghosts")
         if not self._guest_house or self._guest_house.space.identity != guest.space.identity:
-            options = self.options.changed(layout=guest.maze.layout, num_ghosts=len(guest.ghosts))
+            options = self.options.changed(
+                layout=guest.maze.layout, num_ghosts=len(guest.ghosts), rules=guest.rules.name
+            )
             self._guest_house = MazeWorld(options)
         return self._guest_house
 
@@ -166,4 +198,4 @@ class MazeWorld(World[State]):
         if not 0 <= a <= STOP:
             raise IndexError("there is no such move")
         primitives.overwrite(s_next, s)
-        return rules.step(s_next, a, self.ghost_policy)
+        return self.rules.step(s_next, a, self.ghost_policy)

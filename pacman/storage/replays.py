@@ -15,10 +15,11 @@ from pacman.learning.agent import Explanation
 from pacman.learning.run import AnyRun
 from pacman.maze.layout import Layout, parse_layout
 from pacman.maze.playback import Playback
+from pacman.maze.rules import Rules
 from pacman.maze.world import MazeWorld
 from pacman.storage import documents
 
-FORMAT, VERSION, SUFFIX = "pacman-replay", 1, ".json"
+FORMAT, VERSION, SUFFIX = "pacman-replay", 2, ".json"
 EXPLAINED_TURNS = 50_000  # beyond these, the file would outgrow its limit
 
 
@@ -30,6 +31,8 @@ class Replay:
     title: str = ""
     turns: list[str] = field(default_factory=list)
     explanations: list[Explanation | None] = field(default_factory=list)  # before each turn
+    rules: str = Rules.name
+    mazes: dict[int, Layout] = field(default_factory=dict)  # later ones, by their first level
 
     _repr_html_ = as_html
 
@@ -41,12 +44,9 @@ class Replay:
         """An empty recording of a game in that run's maze."""
         if not isinstance(world := run.world, MazeWorld):
             raise InputError("only games in the maze can be recorded")
-        rows = [list(row) for row in world.layout.rows]
-        for x, y in world.layout.ghost_starts[len(world.first.ghosts) :]:
-            rows[-1 - y][x] = " "
-        layout = Layout(tuple(map("".join, rows)), world.name)
         player = "you" if run.agent.is_human else run.agent_name
-        return cls(layout, world.first.lives, world.first.last_level, f"{player} on {world.name}")
+        options, title = world.options, f"{player} on {world.name}"
+        return cls(options.played_layout, options.lives, options.levels, title, rules=options.rules)
 
     def add(self, turn: str, explanation: Explanation | None) -> None:
         if len(self.turns) < limits.REPLAY_TURNS:
@@ -59,20 +59,22 @@ class Replay:
 
     def play(self) -> Playback:
         """Run it through the rules. An illegal move is an error."""
-        return Playback(
-            MazeWorld.make(self.layout, lives=self.lives, levels=self.levels), self.turns
-        )
+        world = MazeWorld.make(self.layout, rules=self.rules, lives=self.lives, levels=self.levels)
+        return Playback(world, self.turns, self.mazes)
 
     def save(self, path: files.PathLike) -> Path:
         document: dict[str, Any] = {
             "format": FORMAT,
-            "version": VERSION,
+            "version": 1,  # which earlier releases open too
             "layout": self.layout.rows,
             "turns": self.turns,
             "lives": self.lives,
             "levels": self.levels,
             "title": self.title,
         }
+        if self.rules != Rules.name or self.mazes:
+            mazes = {level: layout.rows for level, layout in self.mazes.items()}
+            document |= {"version": VERSION, "rules": self.rules, "mazes": mazes}
         if first := next(filter(None, self.explanations), None):
             document["weights"] = first.weights
             document["explanations"] = [e and _encode(e, first.weights) for e in self.explanations]
@@ -106,20 +108,32 @@ def load_replay(path: files.PathLike) -> Replay:
 
 def parse_replay(text: str) -> Replay:
     document = {"lives": 1, "levels": 1, "title": "", "weights": {}, "explanations": []}
-    document |= documents.parse(text, FORMAT, VERSION)
+    document |= {"rules": Rules.name, "mazes": {}} | documents.parse(text, FORMAT, VERSION)
     turns = documents.field(document, "turns", list, str)
     if len(turns) > limits.REPLAY_TURNS:
         raise InputError(f"it is over the limit of {limits.REPLAY_TURNS:,} turns")
     weights = _numbers(document, "weights")
     explanations = documents.field(document, "explanations", list, dict | None)
+    mazes = documents.field(document, "mazes", dict)
     return Replay(
-        parse_layout("\n".join(documents.field(document, "layout", list, str)), "its maze"),
+        _maze(document, "layout", "its maze"),
         limits.whole("lives", document["lives"], 1, limits.LIVES),
         limits.whole("levels", document["levels"], 1, limits.LEVELS),
         documents.field(document, "title", str),
         [turn.upper() for turn in turns],
         [_decode(explanation, weights) if explanation else None for explanation in explanations],
+        documents.field(document, "rules", str),
+        {_level(key): _maze(mazes, key, f"its maze for level {key}") for key in mazes},
     )
+
+
+def _maze(document: dict[str, Any], key: str, name: str) -> Layout:
+    return parse_layout("\n".join(documents.field(document, key, list, str)), name)
+
+
+def _level(key: str) -> int:
+    is_number = key.isdecimal() and len(key) < 9
+    return limits.whole("a later maze's level", int(key) if is_number else key, 2, limits.LEVELS)
 
 
 def _encode(explanation: Explanation, usual_weights: dict[str, float]) -> dict[str, Any]:

@@ -147,7 +147,7 @@ def _rebuild(document: Node, arrays: Arrays, agent: AgentChoice | None, given: N
     run: AnyRun = Run(replace(request, agent=agent or kind, saved=_saved_settings(document, kind)))
     if run.world.space.is_indexed and not is_same_world:
         raise InputError(
-            "a table belongs to its own maze and number of ghosts; approxq's weights don't"
+            "a table belongs to its own maze, rules and number of ghosts; approxq's weights don't"
         )
     _restore(run, document, arrays, is_same_world)
     return run
