@@ -35,6 +35,7 @@ from pacman.maze.rules import SCARED_TURNS
 HORIZON = 13
 AMPLE_ROOM = 60
 BITING_DISTANCE = 3
+SOON = 6
 
 
 class Prospect(Record):
@@ -111,13 +112,18 @@ def find_threats(board: SurveyedBoard) -> None:
     threat = board.workspace.threat
     for cell in range(len(threat)):
         threat[cell] = FORESIGHT
-    for ghost in board.ghosts:
+    for index in range(len(board.ghosts)):
+        ghost = board.ghosts[index]
         gap = board.maze.distances_from(board.pacman)[ghost.cell]
-        if gap > FORESIGHT:  # too far away to meet the flood
+        if ghost.waiting:  # harmless until it sets out from its start
+            add_threat(board, ghost.start, STOP, min(ghost.waiting, FORESIGHT), 0)
+        if ghost.waiting or gap > FORESIGHT:  # too far away to meet the flood
             continue
         # A scared ghost is harmless until it recovers, and meanwhile moves at half speed.
-        delay = (ghost.scared - ghost.halfway) // 2
+        delay = max(ghost.scared - ghost.halfway, 0) // 2 - board.is_quick(index)
         add_threat(board, ghost.cell, ghost.heading, delay, ghost.scared)
+        if 0 < board.turnabout <= SOON:  # it goes on until then, and comes back as far
+            add_threat(board, ghost.cell, STOP, delay + board.turnabout - 1, ghost.scared)
         if ghost.scared and gap <= BITING_DISTANCE:  # once eaten, it is dangerous from its start
             add_threat(board, ghost.start, STOP, max(gap - ghost.halfway, 0) // 2, 0)
 

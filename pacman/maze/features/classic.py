@@ -16,7 +16,7 @@ def ghosts_one_step_away(state: State, move: int) -> float:
     distance = state.maze.distances_from(state.next_cell(move))
     count = 0
     for ghost in state.ghosts:
-        count += distance[ghost.cell] <= 1
+        count += distance[ghost.cell] <= 1 and not ghost.waiting
     return count / 10
 
 

@@ -32,7 +32,7 @@ def ghosts_nearby(state: State, move: int) -> float:
     """The number of dangerous ghosts within 3 steps, as a share of all ghosts."""
     cell, count = state.next_cell(move), 0
     for ghost in state.ghosts:
-        count += not ghost.scared and state.distance(cell, ghost.cell) <= NEARBY
+        count += not (ghost.scared or ghost.waiting) and state.distance(cell, ghost.cell) <= NEARBY
     return count / max(len(state.ghosts), 1)
 
 
@@ -43,7 +43,7 @@ def dangerous_ghosts(state: State, move: int) -> float:
         return 0.0
     count = 0
     for ghost in state.ghosts:
-        count += not ghost.scared
+        count += not (ghost.scared or ghost.waiting)
     return count / max(len(state.ghosts), 1)
 
 
