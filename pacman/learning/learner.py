@@ -6,6 +6,7 @@ from pacman.core.state import AnyState
 from pacman.core.world import World
 from pacman.errors import InputError
 from pacman.jit import compiled, inlined, internal, primitives, unchecked, virtual
+from pacman.learning import tuning
 from pacman.learning.novelty import Novelty
 from pacman.learning.rates import Rate, decayed
 from pacman.learning.reading import is_bundled
@@ -23,7 +24,7 @@ CURIOSITY = Setting(
 BOREDOM = Setting(0.05, "the share of that which one try uses up", 1e-6, 1, needs="curiosity")
 
 
-class Learner(GreedyAgent):
+class Learner(GreedyAgent, tuning=tuning.learner):
     """In `learn` and `finish`, `alpha` is the step size for that very update."""
 
     gamma: float = setting(0.9, "the discount", 0, 1)
@@ -32,6 +33,9 @@ class Learner(GreedyAgent):
     reward_cap: float = setting(NO_CAP, "in training, a move's reward counts up to this", 0, NO_CAP)
     move_bonus: float = setting(0.0, "in training, this is added to each move's reward", 0, 1e9)
     win_bonus: float = setting(0.0, "in training, this is added to a winning move's reward", 0, 1e9)
+    death_cost: float = setting(
+        0.0, "in training, what losing a life or the game costs extra", 0, 1e9
+    )
 
     _alpha_: Rate
 
@@ -48,12 +52,14 @@ class Learner(GreedyAgent):
         )
 
     @inlined
-    def _shaped_(self, reward: float, won: bool) -> float:
-        return min(reward, self.reward_cap) + self.move_bonus + self.win_bonus * won
+    def _shaped_(self, reward: float, s_next: AnyState) -> float:
+        is_fatal = s_next.died | (s_next.terminal & (not s_next.won))
+        ending = self.win_bonus * s_next.won - self.death_cost * is_fatal
+        return float(min(reward, self.reward_cap) + self.move_bonus + ending)
 
     @internal
     def _lesson_(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
-        self.learn(s, a, self._shaped_(reward, s_next.won), s_next)
+        self.learn(s, a, self._shaped_(reward, s_next), s_next)
 
     @unchecked
     def _finish_(self, s: AnyState) -> None:
@@ -116,7 +122,7 @@ class ExploringLearner(Learner):
     def _teach_(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
         if self._is_curious_(s):
             self._novelty_.fade(s, a, s_next, self.boredom)
-        self.learn(s, a, self._shaped_(reward, s_next.won), s_next)
+        self.learn(s, a, self._shaped_(reward, s_next), s_next)
 
     def _enter_(self, learning: bool) -> None:
         super()._enter_(learning)
@@ -142,4 +148,5 @@ def reshaping(agent: object) -> str:
     parts = [f"at most {agent.reward_cap:,g} a move (reward_cap)"] * (agent.reward_cap < NO_CAP)
     parts += [f"plus {agent.move_bonus:,g} a move (move_bonus)"] * bool(agent.move_bonus)
     parts += [f"plus {agent.win_bonus:,g} for a win (win_bonus)"] * bool(agent.win_bonus)
+    parts += [f"less {agent.death_cost:,g} for a death (death_cost)"] * bool(agent.death_cost)
     return ", ".join(parts)

@@ -68,7 +68,7 @@ class PassiveAgent(Learner, needs=ModelledWorld, tuning=tuning.passive):
             self.V[s_next] = 0.0
         updates = float(self.N[s])
         self.alpha = self._alpha_.advance(updates, self.alpha)
-        self.learn(s, a, self._shaped_(reward, s_next.won), s_next)
+        self.learn(s, a, self._shaped_(reward, s_next), s_next)
         if not self._is_counting_ and self.N[s] == updates:
             self.N[s] = updates + 1
 

@@ -4,6 +4,8 @@ import math
 
 from pacman.core.finite import ONE_HOT, FiniteWorld
 from pacman.core.world import World
+from pacman.maze import rules
+from pacman.maze.world import MazeWorld
 
 Defaults = dict[str, float]
 LEARNABLE = 100_000  # states; a table needs minutes to learn more
@@ -21,6 +23,16 @@ def _episodes(world: World, count: int) -> Defaults:
     """Where none can end, each lasts until the time-out."""
     is_endless = isinstance(world, FiniteWorld) and not world.can_end
     return {"episodes": max(10, 10 * count // world.max_moves) if is_endless else count}
+
+
+def _is_arcade(world: World) -> bool:
+    return isinstance(world, MazeWorld) and world.rules.is_arcade
+
+
+def learner(world: World) -> Defaults:
+    """The arcade's score counts neither deaths nor wins, so learners are given CS188's rewards."""
+    stakes: Defaults = {"death_cost": rules.DEATH_COST, "win_bonus": rules.WIN_POINTS}
+    return stakes if _is_arcade(world) else {}
 
 
 def _counted_rates(world: World) -> Defaults:
@@ -120,6 +132,8 @@ def approximate_q(world: World) -> Defaults:
     # Uncapped, the 200 points for a ghost and the 500 for a win drown out the risk of dying.
     # While moves cost points, weights of 0 are optimistic, and far from food it never gets going.
     shaping = {"reward_cap": 90, "move_bonus": 1} if world.feature_set in ("strong", "") else {}
+    if shaping and _is_arcade(world):  # where moves are free, and the cap doesn't reach a win
+        shaping |= {"move_bonus": 0, "win_bonus": 80}
     return {"alpha_halflife": 1000, **shaping}
 
 

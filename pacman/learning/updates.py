@@ -54,7 +54,7 @@ def advance_and_watch(loop: Loop[AnyState]) -> Update | None:
         new = read(s, a)
     reward, gamma = loop.reward, float(getattr(agent, "gamma", loop.world.gamma or 1.0))
     if isinstance(agent, Learner):
-        reward = agent._shaped_(reward, loop.state.won)
+        reward = agent._shaped_(reward, loop.state)
     if isinstance(agent, LinearAgent):  # the share of the difference by which Q(s, a) moves
         squares = s.features[a] ** 2
         sizes = [float(agent.alphas @ squares), *(size * squares.sum() for size in sizes)]
