@@ -42,7 +42,7 @@ class Games(Struct):
         elif "features" in options:
             raise InputError('features apply only with observation="features"')
         self.world = world = kind.make(**options)
-        self.observer = OBSERVERS[kind][observation](world)
+        self.observer = OBSERVERS[kind][observation].of(world)
         self.masks = world.space.sets.allows.astype(np.int8)
         start = world.new_state()
         self.states = [start.copy() for _ in range(count)]

@@ -6,11 +6,14 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from pacman import limits
 from pacman.core.moves import DX, DY, REVERSE, STOP
 from pacman.core.state import AnyState
 from pacman.core.world import World
 from pacman.gridworld.world import GridState, GridWorld
 from pacman.jit import Array, FloatCube, Struct, compiled, unchecked, virtual
+from pacman.maze.arcade import MOST_DOUBLINGS, fruit_turns
+from pacman.maze.board import Ghost
 from pacman.maze.geometry import EMPTY
 from pacman.maze.ghosts import CYCLE_TURNS
 from pacman.maze.rules import SCARED_TURNS
@@ -32,6 +35,10 @@ class Observer(Struct):
     def __init__(self, world: World) -> None:
         self.space: spaces.Box | spaces.Discrete[np.int64]
         self.length = 0
+
+    @classmethod
+    def of(cls, world: World) -> "Observer":
+        return cls(world)
 
     def _box(self, low: float, high: float, *shape: int) -> None:
         self.space, self.length = spaces.Box(low, high, shape, np.float32), int(np.prod(shape))
@@ -65,6 +72,11 @@ class Compact(Observer):
         items = maze.dot_count + maze.capsule_count
         self._box(-1, 1, PACMAN_NUMBERS + GHOST_NUMBERS * len(start.ghosts) + items)
 
+    @classmethod
+    def of(cls, world: World) -> Observer:
+        assert isinstance(world, MazeWorld)
+        return ArcadeCompact(world) if world.rules.is_arcade else cls(world)
+
     @unchecked
     def write_pose(self, row: Row, at: int, cell: int, heading: int, halfway: bool) -> None:
         pose = self.poses[np.uint64((cell * (STOP + 1) + heading) * 2 + halfway)]
@@ -73,7 +85,10 @@ class Compact(Observer):
 
     @compiled
     def write(self, s: State, rows: Rows, index: int) -> None:
-        row = rows[index]
+        self.write_board(s, rows[index])
+
+    @unchecked
+    def write_board(self, s: State, row: Row) -> None:
         self.write_pose(row, 0, s.pacman, s.heading, False)
         row[4], row[5] = s.lives * self.per_life, s.level * self.per_level
         row[6] = s.clock % CYCLE_TURNS * (1 / CYCLE_TURNS)
@@ -87,7 +102,32 @@ class Compact(Observer):
             present[cell] = np.float32(min(items[cell], np.uint8(1)))
 
 
-WALLS, DOTS, CAPSULES, PACMAN, GHOSTS, SCARED_GHOSTS, GHOST_TRAILS = range(7)
+class ArcadeCompact(Compact):
+    """A ghost's wait is a negative scared time. At the end come the fruit and the meals."""
+
+    per_fruit_turn: float
+
+    def __init__(self, world: MazeWorld) -> None:
+        super().__init__(world)
+        self.per_life = 1 / (world.first.lives + 1)
+        self.per_fruit_turn = 1 / fruit_turns(limits.LEVELS)
+        self._box(-1, 1, self.length + 2)
+
+    @compiled
+    def write(self, s: State, rows: Rows, index: int) -> None:
+        row = rows[index]
+        self.write_board(s, row[:-2])
+        for i in range(len(s.ghosts)):
+            row[PACMAN_NUMBERS + GHOST_NUMBERS * i + 4] -= wait_share(s.ghosts[i])
+        row[-2], row[-1] = s.fruit * self.per_fruit_turn, s.meals / (MOST_DOUBLINGS + 1)
+
+
+@unchecked
+def wait_share(ghost: Ghost) -> float:
+    return min(ghost.waiting / SCARED_TURNS, 1.0)
+
+
+WALLS, DOTS, CAPSULES, PACMAN, GHOSTS, SCARED_GHOSTS, GHOST_TRAILS, WAITING_GHOSTS, FRUIT = range(9)
 
 
 class Planes(Observer):
@@ -115,8 +155,11 @@ class Planes(Observer):
 
 class MazePlanes(Planes):
     def __init__(self, world: MazeWorld) -> None:
-        planes = np.zeros((GHOST_TRAILS + 1, world.layout.height, world.layout.width))
+        last, house = FRUIT if world.rules.is_arcade else GHOST_TRAILS, world.first.maze.house
+        planes = np.zeros((last + 1, world.layout.height, world.layout.width))
         planes[WALLS] = [[symbol == "%" for symbol in row] for row in world.layout.rows]
+        for x, y in house.door if house else ():
+            planes[WALLS, -1 - y, x] = 1
         self._set_background(planes)
 
     @compiled
@@ -128,7 +171,12 @@ class MazePlanes(Planes):
             plane = DOTS if cell < maze.dot_count else CAPSULES
             row[self.at(plane, x[cell], y[cell])] = items[cell] != EMPTY
         row[self.at(PACMAN, x[s.pacman], y[s.pacman])] = 1
+        if s.fruit:
+            row[self.at(FRUIT, x[s.fruit_cell], y[s.fruit_cell])] = s.fruit / fruit_turns(s.level)
         for ghost in s.ghosts:
+            if ghost.waiting:
+                row[self.at(WAITING_GHOSTS, x[ghost.cell], y[ghost.cell])] = wait_share(ghost)
+                continue
             plane = SCARED_GHOSTS if ghost.scared else GHOSTS
             level = ghost.scared / SCARED_TURNS if ghost.scared else 1.0
             row[self.at(plane, x[ghost.cell], y[ghost.cell])] = level
