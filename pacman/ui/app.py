@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Iterable
+from itertools import chain
 
 import pygame
 from pygame import Surface
 
 from pacman.ui import theme
 from pacman.ui.canvas import Canvas, Hotspot, Point
+from pacman.ui.gamepad import Gamepads
 from pacman.ui.keyboard import meant
 from pacman.ui.maze import sprites
 from pacman.ui.scene import DIRECTION_KEYS, Key, Scene, draw_hints, draw_key_list
@@ -38,7 +40,7 @@ class App:
         self.window = open_window(size)
         width, height = map(min, SMALLEST_SIZE, self.window.size)
         self.window.minimum_size = width, height
-        self.sound = Sound()
+        self.sound, self.gamepads = Sound(), Gamepads()
         self.scenes: list[Scene] = []
         self.showing_keys = False
         self._fullscreen = False
@@ -94,14 +96,16 @@ class App:
                 self.pop()
         finally:
             self.sound.close()
+            self.gamepads.close()
             self.window.destroy()
 
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> None:
-        for event in events:
+        for event in chain.from_iterable(map(self.gamepads.as_keys, events)):
             if self.scenes:
                 self._handle(event)
         if self.scenes and not self.showing_keys:
             self.scene.update(seconds)
+        self.sound.end_frame()
         if self.scenes:
             self.draw(self.window.get_surface())
             self.window.flip()

@@ -19,13 +19,23 @@ EFFECTS: dict[str, Sequence[tuple[float, float, float]]] = {
     "death": [(7 - 3 * step, 1 - 3 * step, 0.12) for step in range(7)] + [(-26, -10, 0.16)],
     "ready": [(note, note, 0.11) for note in (-7, 0, -2, 5, 3, 7)] + [(12, 12, 0.25)],
     "win": [(note, note, 0.1) for note in (3, 7, 10, 8, 12, 15)] + [(19, 19, 0.35)],
+    "fruit": [(10, -2, 0.09), (-2, 17, 0.16)],
+    "extra life": [(note, note, 0.08) for note in (19, 24) * 5],
 }
+# These go round and round, softly, beneath the effects.
+HUMS: dict[str, Sequence[tuple[float, float, float]]] = {
+    "calm": [(-7, 0, 0.22), (0, -7, 0.22)],
+    "tense": [(-2, 5, 0.17), (5, -2, 0.17)],
+    "fright": [(-19, -5, 0.14)],
+    "eyes": [(22, 8, 0.2)],
+}
+HUM_VOLUME = 0.22
 
 
 def synthesize(name: str) -> bytes:
     """A triangle wave, as 16-bit mono samples."""
     notes = []
-    for first, last, seconds in EFFECTS[name]:
+    for first, last, seconds in (EFFECTS | HUMS)[name]:
         along = np.linspace(0, 1, round(seconds * RATE))
         cycles = np.cumsum(440 * 2 ** ((first + (last - first) * along) / 12)) / RATE
         fade = np.minimum(1, 8 * np.minimum(along, 1 - along))  # no clicks at the ends
@@ -48,6 +58,7 @@ class Sound:
     def __init__(self) -> None:
         self.muted = False
         self._made: dict[str, pygame.mixer.Sound] = {}
+        self._humming = self._wanted = ""
 
     @cached_property
     def available(self) -> bool:
@@ -62,7 +73,20 @@ class Sound:
         if not self.muted and self.available:
             if name not in self._made:
                 self._made[name] = pygame.mixer.Sound(buffer=synthesize(name))
-            self._made[name].play()
+            self._made[name].set_volume(HUM_VOLUME if name in HUMS else 1.0)
+            self._made[name].play(loops=-1 if name in HUMS else 0)
+
+    def hum(self, name: str) -> None:
+        """It lasts for as long as it is asked for in every frame, so no scene has to stop it."""
+        self._wanted = "" if self.muted else name
+
+    def end_frame(self) -> None:
+        if self._wanted != self._humming:
+            if self._humming in self._made:
+                self._made[self._humming].stop()
+            if self._wanted:
+                self.play(self._wanted)
+        self._humming, self._wanted = self._wanted, ""
 
     def toggle(self) -> None:
         self.muted = not self.muted
