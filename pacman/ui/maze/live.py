@@ -17,6 +17,7 @@ class LiveScene(TimedScene):
         super().__init__(run.world.new_state())
         self.run, self.loop = run, run.loop()
         self.loop.compile()
+        run.world.compile_rules()
         self.steering = Steering()
         self.by_hand = False
         self.start(game)

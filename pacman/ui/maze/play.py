@@ -1,6 +1,8 @@
 """The game, played by hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import pygame
 from pygame import Rect
@@ -8,45 +10,54 @@ from pygame import Rect
 from pacman import limits
 from pacman.api import MazeRun, make_run
 from pacman.errors import InputError
-from pacman.maze.board import NOTHING
+from pacman.maze import tour
+from pacman.maze.board import CLEARED
+from pacman.maze.state import State
 from pacman.maze.world import MazeWorld
 from pacman.storage import scores
 from pacman.storage.replays import Replay
 from pacman.ui import theme
 from pacman.ui.canvas import Canvas
-from pacman.ui.maze.live import LiveScene
+from pacman.ui.maze.cabinet import Cabinet
+from pacman.ui.maze.contest import ContestScene
+from pacman.ui.maze.initials import Initials
 from pacman.ui.scene import Key
 
-ARCADE_RULES = {
+FOR_A_PERSON = {
+    "rules": "arcade",
     "ghosts": "arcade",
     "lives": 3,
     "levels": limits.LEVELS,
     "max_moves": limits.REPLAY_TURNS,
 }
-FIRST_TURN_SECONDS, FASTEST_TURN_SECONDS, SPEED_UP = 0.18, 0.09, 0.9
-READY_SECONDS = 1.2
 
 
 def keyboard_run(seed: int | None, options: dict[str, object]) -> MazeRun:
-    return make_run(MazeWorld, "keyboard", seed, **ARCADE_RULES | options)
+    return make_run(MazeWorld, "keyboard", seed, **FOR_A_PERSON | options)
 
 
-class PlayScene(LiveScene):
+class PlayScene(ContestScene):
     def __init__(self, run: MazeRun, keep: Callable[[Replay], None] | None = None) -> None:
+        self.first_run, self._keep = run, keep  # `run` is that of the present maze
+        self.table: scores.Table = []
+        self._name = ""
         super().__init__(run)
-        self.by_hand, self._keep = True, keep
-        try:
-            self.high_score = scores.high_score(run.world)
-        except InputError:  # it is reported when there is a score to keep
-            self.high_score = 0
+        self.by_hand, self.cabinet = True, Cabinet(self.screen)
 
     def start(self, game: int) -> None:
+        if self.run is not self.first_run:
+            self.run, self.loop = self.first_run, self.first_run.loop()
         super().start(game)
-        self.paused = self.begun = self._finished = False
-        self.ready = 0.0
+        self._finished = False
+        self.place: int | None = None  # of this game in the table, once it is over
+        self.initials: Initials | None = None  # while they are being asked for
+        with suppress(InputError):  # it is reported when there is a score to keep
+            self.table = scores.table(self.run.world)
 
     @property
     def keys(self) -> list[Key]:
+        if self.initials and self.stage.idle:
+            return self.initials.keys(self._sign)
         return [
             Key("Arrows / WASD", "move", {}),
             self.pause_key,
@@ -56,81 +67,79 @@ class PlayScene(LiveScene):
         ]
 
     @property
-    def turn_seconds(self) -> float:
-        level = self.stage.before.level
-        return max(FASTEST_TURN_SECONDS, FIRST_TURN_SECONDS * SPEED_UP ** (level - 1))
+    def high_score(self) -> int:
+        """The game in play counts only where a score can't fall again."""
+        state = self.stage.shown
+        record = self.table[0].score if self.table else 0
+        return max(record, int(state.score)) if state.rules.is_arcade else record
 
-    @property
-    def running(self) -> bool:
-        return self.begun and self.loop.playing and not self.paused and not self.ready
-
-    @property
-    def animating(self) -> bool:
-        return super().animating or (bool(self.ready) and not self.paused)
-
-    def handle(self, event: pygame.Event) -> None:
-        super().handle(event)
-        if event.type == pygame.WINDOWFOCUSLOST and self.begun and self.loop.playing:
-            self.paused = True
-        elif event.type == pygame.KEYDOWN and event.key == pygame.K_p:
-            self.toggle_pause()
-        elif (
-            event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN and not self.loop.playing
-        ):
-            self.restart()
-        if not self.begun and self.steering.wants_to_move:
-            self.begun, self.paused = True, False
-            self.app.sound.play("ready")
+    def show_turn(self, state: State) -> None:
+        is_next_level = state.event == CLEARED and self.loop.playing
+        if is_next_level and (maze := tour.next_maze(self.run.world.options, state.level)):
+            options = self.run.world.options.plain | {"num_ghosts": len(state.ghosts)}
+            self.run = keyboard_run(self.run.seed, {**options, "layout": maze})
+            self.loop = self.run.loop()
+            self.loop.episode = self.game
+            self.loop.begin()
+            tour.carry_over(self.loop.state, state)
+            self.replay.mazes[state.level] = self.run.world.options.played_layout
+            state = self.loop.state.copy()
+        super().show_turn(state)
 
     def next_turn(self) -> None:
         super().next_turn()
         if not self.loop.playing:
             self._finish()
-        elif self.stage.after.event != NOTHING:
-            self.ready = READY_SECONDS
-
-    def update(self, seconds: float) -> None:
-        if self.ready and self.stage.idle and not self.paused:
-            self.ready = max(0.0, self.ready - seconds)
-        super().update(seconds)
+            self.initials = None if self.place is None else Initials(self._name)
 
     def restart(self) -> None:
-        self._finish()
-        self.steering.release()
-        self.start(self.game + 1)
+        self.leave()
+        super().restart()
 
     def leave(self) -> None:
         self._finish()
+        self._sign()
 
     def _finish(self) -> None:
         if self._finished or not self.replay.turns:
             return
-        self._finished, score = True, int(self.stage.after.score)
-        self.high_score = max(self.high_score, score)
-        try:
-            scores.submit(self.run.world, score)
-        except InputError as error:
-            self.app.notify(f"The high score wasn't kept: {error}")
+        self._finished, state = True, self.stage.after
+        with self._changing_the_table() as world:
+            self.place = scores.submit(world, int(state.score), state.level, self._name)
         if self._keep:
             self._keep(self.replay)
 
+    def _sign(self) -> None:
+        if self.initials and self.place is not None:
+            self._name, self.initials = self.initials.letters.rstrip(), None
+            with self._changing_the_table() as world:
+                scores.sign(world, self.table[self.place], self._name)
+
+    @contextmanager
+    def _changing_the_table(self) -> Iterator[MazeWorld]:
+        try:
+            yield self.first_run.world
+            self.table = scores.table(self.first_run.world)
+        except InputError as error:
+            self.place = None
+            self.app.notify(f"The high score wasn't kept: {error}")
+
     def draw(self, canvas: Canvas, area: Rect) -> None:
-        state = self.stage.after
-        facts = {
-            "HIGH SCORE": f"{max(self.high_score, self.stage.shown.score):.0f}",
-            "LEVEL": str(state.level),
-        }
-        self.screen.draw(canvas, area, facts)
+        state, cabinet, table = self.stage.after, self.cabinet, list(self.table)
+        if self.initials and self.place is not None:
+            table[self.place] = replace(table[self.place], name=self.initials.letters)
+        cabinet.draw(canvas, area, self.high_score, table, self.place)
         if not self.stage.idle:
             return
-        if not self.loop.playing:
+        if self.initials:
+            title = "HIGH SCORE!" if self.place == 0 else "YOU WIN" if state.won else "GAME OVER"
+            cabinet.ask_for_initials(canvas, title, self.initials.letters, self.initials.cursor)
+        elif not self.loop.playing:
             title, color = ("YOU WIN", theme.GREEN) if state.won else ("GAME OVER", theme.RED)
-            record = "A new high score!  " if 0 < state.score == self.high_score else ""
-            self.screen.banner(canvas, title, f"{record}Press Enter to play again", color)
+            cabinet.announce(canvas, title, "ENTER PLAYS AGAIN", color)
         elif self.paused:
-            self.screen.banner(canvas, "PAUSED", "Press Space to go on")
+            cabinet.announce(canvas, "PAUSED", "SPACE GOES ON")
         elif not self.begun:
-            self.screen.banner(canvas, "READY!", "Press an arrow key to start")
-        elif self.ready:
-            lives = f"{state.lives} {'life' if state.lives == 1 else 'lives'}"
-            self.screen.banner(canvas, "READY!", f"Level {state.level}, {lives}")
+            cabinet.announce(canvas, "READY!", "PRESS AN ARROW")
+        elif self.is_getting_ready:
+            cabinet.announce(canvas, f"LEVEL {state.level}" if state.event == CLEARED else "READY!")

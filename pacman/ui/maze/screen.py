@@ -4,6 +4,7 @@ from pygame import Rect
 
 from pacman.core.moves import EAST
 from pacman.learning.agent import Explanation
+from pacman.maze.arcade import fruit_points
 from pacman.maze.state import State
 from pacman.ui import theme
 from pacman.ui.canvas import Canvas, Layer, lettering
@@ -20,6 +21,9 @@ LEGIBLE_CELL, CLOSE_UP_CELL, LARGEST_CELL = 9, 20, 84
 class MazeScreen:
     def __init__(self, state: State) -> None:
         self.stage, self.view = Stage(state), MazeView(state.maze)
+        if state.rules.is_arcade:
+            fruit_points(state.level)  # compiled now, and not when the first fruit appears
+        self.marked_ghost: int | None = None  # the one that a person steers
         self.explanation: Explanation | None = None
         self.chosen: int | None = None
         self.explaining = False
@@ -27,15 +31,12 @@ class MazeScreen:
         self._panel = Layer()
 
     def draw(self, canvas: Canvas, area: Rect, facts: dict[str, str], caption: str = "") -> None:
-        area, maze = area.copy(), self.view.maze
+        area = area.copy()
         if self.explaining:
             self._draw_panel(canvas, canvas.cut(area, "right", PANEL_WIDTH, 10))
         head = canvas.cut(area, "top", 44, 4)
         foot = canvas.cut(area, "bottom", 20, 2) if caption else None
-        self.is_vast = min(area.w // maze.width, area.h // maze.height) < canvas.px(LEGIBLE_CELL)
-        closeness = canvas.px(CLOSE_UP_CELL) if self.is_vast and self.close_up else 1
-        self.view.fit(area, closeness, canvas.px(LARGEST_CELL))
-        self.view.draw(canvas, self.stage)
+        self.draw_maze(canvas, area)
         # The heading and the caption hug the maze, wherever its shape has left it.
         head.bottom = self.view.visible.top - canvas.px(4)
         head.inflate_ip(
@@ -82,6 +83,14 @@ class MazeScreen:
         for index in range(lives if lives <= 3 else 0):
             corner = last.right - index * canvas.px(24), last.bottom - canvas.px(3)
             canvas.surface.blit(icon, icon.get_rect(bottomright=corner))
+
+    def draw_maze(self, canvas: Canvas, area: Rect) -> None:
+        if (maze := self.stage.setting.maze) is not self.view.maze:  # the game has moved on
+            self.view = MazeView(maze)
+        self.is_vast = min(area.w // maze.width, area.h // maze.height) < canvas.px(LEGIBLE_CELL)
+        closeness = canvas.px(CLOSE_UP_CELL) if self.is_vast and self.close_up else 1
+        self.view.fit(area, closeness, canvas.px(LARGEST_CELL))
+        self.view.draw(canvas, self.stage, self.marked_ghost)
 
     def banner(self, canvas: Canvas, title: str, detail: str, color: Color = theme.YELLOW) -> None:
         """A message over the half of the maze that Pacman isn't in."""

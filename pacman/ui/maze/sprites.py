@@ -15,7 +15,7 @@ from pacman.ui.theme import Color
 SKIRT_PHASES = 6
 
 
-def _smooth(size: int, color: Color, paint: Callable[[Surface, int], object]) -> Surface:
+def smooth(size: int, color: Color, paint: Callable[[Surface, int], object]) -> Surface:
     large = size * (4 if size < 100 else 2)
     surface = Surface((large, large), pygame.SRCALPHA)
     surface.fill((*color, 0))  # so that the edge fades in its own colour, not through black
@@ -36,7 +36,7 @@ def pacman(size: int, heading: int, mouth: int) -> Surface:
         if mouth < 180:
             pygame.draw.polygon(surface, theme.YELLOW, [hinge, *rim.tolist()])
 
-    return _smooth(size, theme.YELLOW, paint)
+    return smooth(size, theme.YELLOW, paint)
 
 
 @lru_cache(512)
@@ -68,7 +68,7 @@ def ghost(
             pupil = eye.centerx + 0.06 * dx * side, eye.centery + 0.08 * dy * side
             pygame.draw.circle(surface, (24, 36, 140), pupil, 0.08 * side)
 
-    return _smooth(size, color or theme.WHITE, paint)
+    return smooth(size, color or theme.WHITE, paint)
 
 
 @lru_cache(128)

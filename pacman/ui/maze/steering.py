@@ -1,4 +1,4 @@
-"""From key presses to Pacman's moves."""
+"""From key presses to moves."""
 
 import pygame
 
@@ -10,7 +10,8 @@ TAP_TURNS = 3  # how long a released key waits for its junction
 
 
 class Steering:
-    def __init__(self) -> None:
+    def __init__(self, patience: int = TAP_TURNS) -> None:
+        self._patience = patience
         self.release()
 
     def release(self) -> None:
@@ -29,14 +30,19 @@ class Steering:
                 self._held = [key for key in self._held if key != event.key]
             elif event.key not in self._held:
                 self._held.append(event.key)
-                self._tap, self._tap_turns = DIRECTION_KEYS[event.key], TAP_TURNS
+                self._tap, self._tap_turns = DIRECTION_KEYS[event.key], self._patience
+
+    def wishes(self) -> tuple[int, int]:
+        """The move tapped and the move held; STOP for none."""
+        held = DIRECTION_KEYS[self._held[-1]] if self._held else STOP
+        return self._tap if self._tap_turns else STOP, held
+
+    def made(self, move: int) -> None:
+        """A turn has passed."""
+        self._tap_turns = 0 if move == self._tap else max(0, self._tap_turns - 1)
 
     def move(self, state: State) -> int:
-        """The latest wish that the walls allow; failing that, straight on."""
-        tapped = [self._tap] if self._tap_turns else []
-        self._tap_turns = max(0, self._tap_turns - 1)
-        held = [DIRECTION_KEYS[key] for key in self._held[-1:]]
-        move = next((m for m in (*tapped, *held, state.heading) if m in state.legal_moves), STOP)
-        if move == self._tap:
-            self._tap_turns = 0
+        """Pacman's: the latest wish that the walls allow; failing that, straight on."""
+        move = next((m for m in (*self.wishes(), state.heading) if m in state.legal_moves), STOP)
+        self.made(move)
         return move

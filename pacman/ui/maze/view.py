@@ -6,20 +6,22 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from pacman.core.moves import NORTH, STOP
+from pacman.core.moves import NORTH, SOUTH, STOP
 from pacman.maze.board import CLEARED, DIED
 from pacman.maze.geometry import DOT, Maze
 from pacman.maze.state import State
 from pacman.ui import theme
-from pacman.ui.canvas import Canvas, lettering
+from pacman.ui.canvas import Canvas
 from pacman.ui.maze import sprites
-from pacman.ui.maze.stage import BITE, POPUP_SECONDS, Place, Stage
-from pacman.ui.maze.walls import draw_walls
+from pacman.ui.maze.fruit import fruit
+from pacman.ui.maze.pixel_font import outlined
+from pacman.ui.maze.stage import BITE, POPUP_SECONDS, Place, Stage, is_eyes
+from pacman.ui.maze.walls import draw_door, draw_walls
 from pacman.ui.theme import Color
 
 FIGURE = 1.2  # in cells: the walls are thin, so the corridors are wider than a cell
 SMALLEST_FIGURE = 11  # pixels, so that everyone can be found in a huge maze
-RECOVERY_TURNS = 10  # a ghost flashes for its last scared turns
+RECOVERY_TURNS = 10  # a ghost flashes for its last scared turns, and a fruit for its last
 
 
 class MazeView:
@@ -55,31 +57,31 @@ class MazeView:
         )
         return round(x), round(y)
 
-    def draw(self, canvas: Canvas, stage: Stage) -> None:
-        surface, after = canvas.surface, stage.after
-        self._follow(stage.pacman)
+    def draw(self, canvas: Canvas, stage: Stage, marked_ghost: int | None = None) -> None:
+        surface, after, state = canvas.surface, stage.after, stage.setting
+        self._follow(stage.pacman if marked_ghost is None else stage.ghost_place(marked_ghost))
         margin = max(0, SMALLEST_FIGURE - self.cell)
         surface.set_clip(self.visible.inflate(margin, margin))
         ending = 0 < stage.finale < 1
         items = self._shown_items(stage)
-        level = after.level if stage.settled else stage.before.level
-        color = theme.WALLS[(level - 1) % len(theme.WALLS)]
+        color = theme.WALLS[(state.level - 1) % len(theme.WALLS)]
         if ending and after.event == CLEARED and stage.finale * 3 % 1 < 0.5:
             surface.blit(self._wall_layer(theme.WHITE), self.area)
         else:
             surface.blit(self._floor_layer(color, items), self.area)
         self._draw_capsules(surface, items, stage.time)
+        if stage.shown.fruit and not ending:
+            self._draw_fruit(surface, stage.shown, stage.time)
         self._draw_pacman(surface, stage)
         if not ending or stage.finale < 0.15:
-            for index in range(len(after.ghosts)):
+            for index in range(len(state.ghosts)):
                 self._draw_ghost(surface, stage, index)
         surface.set_clip(None)
+        if marked_ghost is not None and not ending:
+            self._draw_mark(canvas, stage.ghost_place(marked_ghost))
         for popup in stage.popups:
             age = (stage.time - popup.born) / POPUP_SECONDS
-            tint = theme.RED if popup.text.startswith("−") else theme.GREEN
-            image = lettering(
-                popup.text, max(canvas.px(15), round(self.cell * 0.55)), tint, True
-            ).copy()
+            image = outlined(popup.text, max(2, canvas.px(2), self.cell // 14), popup.color).copy()
             image.set_alpha(round(255 * min(1, 3 * (1 - age))))
             x, y = self.point((popup.place[0], popup.place[1] + 0.9 + 0.7 * age))
             surface.blit(image, image.get_rect(center=(x, y)).clamp(self.visible))
@@ -94,7 +96,9 @@ class MazeView:
 
     def _wall_layer(self, color: Color) -> Surface:
         if color not in self._walls:
-            self._walls[color] = draw_walls(self.maze.layout, self.cell, color)
+            self._walls[color] = walls = draw_walls(self.maze.layout, self.cell, color)
+            if self.maze.house:
+                draw_door(walls, self.maze.house, self.cell)
         return self._walls[color]
 
     def _floor_layer(self, color: Color, items: np.typing.NDArray[np.uint8]) -> Surface:
@@ -121,6 +125,19 @@ class MazeView:
         image = sprites.disc(size * (0.42 + 0.06 * pulse), size, theme.DOT, 0.35 + 0.1 * pulse)
         for cell in maze.dot_count + np.flatnonzero(items[maze.dot_count :]):
             surface.blit(image, image.get_rect(center=self.point((maze.x[cell], maze.y[cell]))))
+
+    def _draw_fruit(self, surface: Surface, state: State, time: float) -> None:
+        if state.fruit > RECOVERY_TURNS or state.fruit % 2:
+            x, y = state.position(state.fruit_cell)
+            image = fruit(self.figure, state.level)
+            self._draw_figure(surface, image, (x, y + 0.06 * math.sin(time * 6)))
+
+    def _draw_mark(self, canvas: Canvas, place: Place) -> None:
+        x, y = self.point(place)
+        ring = 0.72 * self.figure
+        pygame.draw.aacircle(canvas.surface, theme.WHITE, (x, y), ring, max(1, canvas.px(2)))
+        label = outlined("YOU", max(1, canvas.px(2)), theme.WHITE)
+        canvas.surface.blit(label, label.get_rect(midbottom=(x, y - ring - 1)))
 
     @property
     def figure(self) -> int:
@@ -150,20 +167,27 @@ class MazeView:
                 )
 
     def _draw_ghost(self, surface: Surface, stage: Stage, index: int) -> None:
-        state: State = stage.after if stage.settled else stage.before
-        ghost, new = state.ghosts[index], stage.after.ghosts[index]
-        moving = not stage.settled and index < stage.after.ghosts_moved
-        heading = new.move if moving else ghost.heading
+        ghost, (x, y) = stage.setting.ghosts[index], stage.ghost_place(index)
+        is_turn = not stage.settled and stage.after.maze is self.maze
+        new = stage.after.ghosts[index] if is_turn else ghost
+        heading = new.move if is_turn and index < stage.after.ghosts_moved else ghost.heading
         phase = int(stage.time * 14) % sprites.SKIRT_PHASES
-        if new.eaten and not stage.settled and stage.progress > 0.5:
+        if is_eyes(ghost) or (is_turn and new.eaten and stage.progress > 0.5):
             image = sprites.ghost(self.figure, None, heading, 0)
+        elif ghost.waiting and self.maze.in_house[ghost.cell]:  # it bobs up and down
+            swing = stage.time * 8 + index * math.pi
+            y, heading = y + 0.1 * math.sin(swing), NORTH if math.cos(swing) > 0 else SOUTH
+            image = sprites.ghost(self.figure, theme.GHOSTS[index % 4], heading, phase)
+        elif ghost.waiting:  # in the open it is faint, and takes shape as its time comes
+            image = sprites.ghost(self.figure, theme.GHOSTS[index % 4], STOP, phase).copy()
+            image.set_alpha(max(70, 230 - 30 * ghost.waiting))
         elif not ghost.scared:
             image = sprites.ghost(self.figure, theme.GHOSTS[index % 4], heading, phase)
         elif ghost.scared <= RECOVERY_TURNS and ghost.scared % 4 in (1, 2):
             image = sprites.ghost(self.figure, theme.TEXT, STOP, phase, theme.RED)
         else:
             image = sprites.ghost(self.figure, theme.SCARED, STOP, phase, theme.DOT)
-        self._draw_figure(surface, image, stage.ghost_place(index))
+        self._draw_figure(surface, image, (x, y))
 
     def _draw_figure(self, surface: Surface, image: Surface, place: Place) -> None:
         """A figure in a wrap-around passage shows on both sides."""

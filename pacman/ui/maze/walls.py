@@ -8,9 +8,10 @@ from functools import lru_cache
 
 import numpy as np
 import pygame
-from pygame import Surface
+from pygame import Rect, Surface
 
 from pacman.jit import FloatTable
+from pacman.maze.house import House
 from pacman.maze.layout import Layout
 from pacman.ui import theme
 from pacman.ui.canvas import new_surface
@@ -34,6 +35,16 @@ def draw_walls(layout: Layout, cell: int, color: Color) -> Surface:
         )
         surface.blit(_tile(corners, cell, color), (x * cell, (layout.height - 1 - y) * cell))
     return surface
+
+
+def draw_door(walls: Surface, house: House, cell: int) -> None:
+    """A bar across the house's opening, from wall to wall."""
+    (left, bottom), (right, top) = house.door[0], house.door[-1]
+    bar = Rect(left * cell, walls.get_height() - (top + 1) * cell, 0, 0)
+    bar.size = (right - left + 1) * cell, (top - bottom + 1) * cell
+    longer, thinner = round((1 - 2 * HALF_WIDTH) * cell), max(1, round(0.16 * cell)) - cell
+    growth = (longer, thinner) if house.inwards[1] else (thinner, longer)
+    walls.fill(theme.GHOSTS[1], bar.inflate(growth))
 
 
 def _is_wall(layout: Layout, x: int, y: int) -> bool:
