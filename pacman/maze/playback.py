@@ -7,7 +7,7 @@ import numpy as np
 from pacman import limits
 from pacman.core.moves import LETTERS, MOVES_IN, STOP
 from pacman.errors import InputError
-from pacman.jit import Bytes, internal
+from pacman.jit import Bytes, compiled, internal
 from pacman.maze.board import CLEARED, Board
 from pacman.maze.ghosts import GhostPolicy
 from pacman.maze.layout import Layout
@@ -22,6 +22,11 @@ class Script(GhostPolicy):
     """Ghosts that do as they are told, if the rules allow it."""
 
     moves: Bytes
+
+    @compiled
+    def play(self, state: State, move: int) -> None:
+        state.next_cell(move)  # which refuses a move that doesn't exist
+        state.rules.step(state, move, self)
 
     @internal
     def choose(self, board: Board, index: int, legal: int) -> int:
@@ -65,7 +70,7 @@ class Playback:
         """In place, unless the turn leads into a new maze."""
         moves = [LETTERS.find(letter) % (STOP + 1) for letter in turn[: len(state.ghosts) + 1]]
         self._script.moves[: len(moves[1:])] = moves[1:]
-        state.rules.step(state, moves[0] if moves else STOP, self._script)
+        self._script.play(state, moves[0] if moves else STOP)
         layout = self._mazes.get(state.level)
         if layout is None or state.event != CLEARED or state.terminal:
             return state
