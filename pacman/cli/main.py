@@ -26,6 +26,7 @@ _STYLE = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 @options.recording
 @options.plot
 @click.option("--show-learning", is_flag=True, help="Watch the curves grow and the policy improve.")
+@options.as_ghost
 @options.display
 def play(**given: object) -> int:
     """Play Pacman, or train an agent and watch it play.
@@ -111,6 +112,7 @@ def gym(**given: object) -> int:
 @options.recording
 @options.style
 @options.plot
+@options.as_ghost
 @options.display
 def watch(**given: object) -> int:
     """Show a saved agent playing: on its own maze and ghosts, or those given."""

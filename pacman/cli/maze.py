@@ -40,6 +40,12 @@ def _is_human(agent: str) -> bool:
 def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
     game = _chosen_game(task)
     pictures.check_for_maze(task)
+    if task.as_ghost:
+        task.refuse("show_learning", "with --as-ghost the window opens on your game")
+        steps.need_window(task, "--as-ghost")
+        from pacman.ui.maze.haunt import check_for_ghosts
+
+        check_for_ghosts(run)
     is_solver = isinstance(run.agent, Solver)
     if task.exact:
         _ = run.measures  # so that a maze with too many states is refused before the training
@@ -86,7 +92,7 @@ def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
     if not task.show_learning and steps.window_opens(task, terminal):
         from pacman.ui import windows
 
-        windows.watch(run, game or 0)
+        (windows.haunt if task.as_ghost else windows.watch)(run, game or 0)
     return 0
 
 
@@ -130,7 +136,7 @@ def _write(replay: replays.Replay, task: Task, terminal: Terminal) -> None:
 
 def _play(task: Task, terminal: Terminal) -> int:
     hint = "you are the player. To train an agent, add --agent approxq"
-    task.refuse("episodes games save plot show_learning game exact", hint)
+    task.refuse("episodes games save plot show_learning as_ghost game exact", hint)
     if stray := [
         name
         for name in task.options

@@ -176,6 +176,7 @@ style = together(
     click.option("--view", metavar="values|q|visits|beside", help="What a grid shows."),
     click.option("--theme", metavar="dark|light", help="Of a grid's picture or GIF."),
 )
+as_ghost = click.option("--as-ghost", is_flag=True, help="Steer a ghost while the agent plays.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object; no window.")
 display = together(click.option("--headless", is_flag=True, help="Open no window."), as_json)
 saving = together(

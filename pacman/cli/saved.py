@@ -26,6 +26,8 @@ def watch(given: Given) -> int:
     task = Task.of(given | {"episodes": 0})
     with Terminal(task.as_json).open() as terminal:
         run = saves.load(str(task.load), task.agent, seed=task.seed, **task.options)
+        if not isinstance(run.world, MazeWorld):
+            task.refuse("as_ghost", "only the maze has ghosts")
         return _FRONTS[WORLDS[run.world.kind]](run, task, terminal)
 
 

@@ -57,6 +57,7 @@ class Task:
     curves: str | None = None
     exact: bool = False
     show_learning: bool = False
+    as_ghost: bool = False
     headless: bool = False
     as_json: bool = False
     options: Given = field(default_factory=dict)

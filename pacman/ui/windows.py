@@ -8,6 +8,7 @@ from pacman.ui.app import App
 from pacman.ui.busy import Busy, in_background
 from pacman.ui.grid.lab import Lab
 from pacman.ui.grid.scene import GridScene
+from pacman.ui.maze.haunt import GhostScene
 from pacman.ui.maze.learning import LearningScene
 from pacman.ui.maze.play import PlayScene, keyboard_run
 from pacman.ui.maze.replay import ReplayScene
@@ -27,6 +28,10 @@ def play(seed: int | None, options: dict[str, object], keep: Callable[[Replay], 
 
 def watch(run: MazeRun, game: int = 0) -> None:
     App(Busy(lambda: WatchScene(run, game))).run()
+
+
+def haunt(run: MazeRun, game: int = 0) -> None:
+    App(Busy(lambda: GhostScene(run, game))).run()
 
 
 def show_learning(run: MazeRun, episodes: int, trained: Callable[[], object]) -> None:

@@ -6,7 +6,9 @@ import pygame
 from pygame import Rect
 
 from pacman.api import MazeRun
+from pacman.ui.busy import Busy
 from pacman.ui.canvas import Canvas
+from pacman.ui.maze.haunt import GhostScene
 from pacman.ui.maze.live import LiveScene
 from pacman.ui.maze.timed import FRAME_BUDGET
 from pacman.ui.scene import Key, speed_key
@@ -31,6 +33,7 @@ class WatchScene(LiveScene):
             Key(
                 "T", "hand back" if self.by_hand else "take over", {pygame.K_t: self.toggle_control}
             ),
+            Key("G", "be a ghost", {pygame.K_g: self.haunt}),
             self.rewind_key,
             Key("L", "find a loss", {pygame.K_l: self.find_loss}),
             Key("E", "explanation", {pygame.K_e: self.toggle_explanation}),
@@ -57,6 +60,11 @@ class WatchScene(LiveScene):
     def toggle_control(self) -> None:
         self.by_hand, self._waiting, self.speed = not self.by_hand, True, 1.0
         self.steering.release()
+
+    def haunt(self) -> None:
+        self.paused = True
+        self.steering.release()
+        self.app.push(Busy(lambda: GhostScene(self.run, self.game)))
 
     def step(self) -> None:
         if not self.searching:
