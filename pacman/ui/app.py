@@ -127,13 +127,15 @@ class App:
         self._hotspots = canvas.hotspots
 
     def _keys(self) -> list[Key]:
-        return [
-            *self.scene.keys,
+        own = self.scene.keys
+        taken = {code for key in own for code in key.actions}
+        common = [
             Key("Esc", "back" if len(self.scenes) > 1 else "quit", {pygame.K_ESCAPE: self.pop}),
             Key("M", "sound on" if self.sound.muted else "mute", {pygame.K_m: self.sound.toggle}),
             Key("F11", "full screen", {pygame.K_F11: self._toggle_fullscreen}),
             Key("H", "all keys", {pygame.K_h: self._show_keys}),
         ]
+        return own + [key for key in common if taken.isdisjoint(key.actions)]
 
     def _show_keys(self) -> None:
         self.showing_keys = True

@@ -60,14 +60,13 @@ class Cabinet:
         pacman = view.point(state.position(state.pacman))[1]
         if abs(y - pacman) < canvas.px(40) + view.cell or not view.visible.collidepoint(x, y):
             y = view.visible.y + view.visible.h * (3 if pacman >= view.visible.centery else 7) // 10
-        lines = [dotted(title, canvas.px(3), color)]
-        lines += [dotted(detail, canvas.px(2), theme.MUTED)] if detail else []
-        pitch = canvas.px(30)
-        box = Rect(0, 0, max(line.get_width() for line in lines), pitch * len(lines))
-        box.midtop = x, y - pitch // 2
-        canvas.card(box.inflate(canvas.px(24), canvas.px(4)), theme.BACKGROUND, 8)
-        for index, line in enumerate(lines):
-            canvas.surface.blit(line, line.get_rect(center=(x, y + index * pitch)))
+        lines = (title, 3, color, y), (detail, 2, theme.TEXT, y + canvas.px(32))
+        for text, size, ink, middle in lines:
+            if text:
+                image = dotted(text, canvas.px(size), ink)
+                box = image.get_rect(center=(x, middle))
+                canvas.card(box.inflate(canvas.px(12), canvas.px(6)), theme.BACKGROUND, 5)
+                canvas.surface.blit(image, box)
 
     def ask_for_initials(self, canvas: Canvas, title: str, letters: str, cursor: int) -> None:
         card = Rect(0, 0, canvas.px(400), canvas.px(250))

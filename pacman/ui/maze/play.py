@@ -140,6 +140,6 @@ class PlayScene(ContestScene):
         elif self.paused:
             cabinet.announce(canvas, "PAUSED", "SPACE GOES ON")
         elif not self.begun:
-            cabinet.announce(canvas, "READY!", "PRESS AN ARROW")
+            cabinet.announce(canvas, "READY!", "ANY ARROW")
         elif self.is_getting_ready:
             cabinet.announce(canvas, f"LEVEL {state.level}" if state.event == CLEARED else "READY!")
