@@ -5,7 +5,7 @@ import numpy as np
 from pacman.core.moves import REVERSE, STOP
 from pacman.jit import compiled, internal, unchecked
 from pacman.maze import measure
-from pacman.maze.board import CLEARED, DIED, NOTHING, Board, Ghost
+from pacman.maze.board import CLEARED, DIED, NOTHING, QUICK_EVERY, Board, Ghost
 from pacman.maze.geometry import CAPSULE, DOT, FAR
 from pacman.maze.ghosts import CYCLE_TURNS, GhostPolicy, scatter_turns
 from pacman.maze.rules import DOT_POINTS, GHOST_POINTS, SCARED_TURNS, Rules, chosen_move
@@ -19,7 +19,6 @@ FIRST_TURN_SECONDS, FASTEST_TURN_SECONDS, SPEED_UP = 0.18, 0.09, 0.9
 SHORTEST_FRIGHT = 16
 REST_TURNS = 8  # at home, after being eaten
 EYES_SPEED = 2  # cells a turn
-QUICK_EVERY = 5  # a quickened ghost gains a cell in so many turns
 
 # Counts of dots are for the original maze, and are scaled to the one in play.
 ORIGINAL_DOTS = 244

@@ -15,6 +15,7 @@ from pacman.maze.geometry import Maze
 
 # What cut the last turn short, if anything did.
 NOTHING, DIED, CLEARED = 0, 1, 2
+QUICK_EVERY = 10  # a quickened ghost gains a cell in so many turns
 CELL, MOVE = Below("maze.cells", "a cell"), Below(STOP + 1, "a move")
 
 

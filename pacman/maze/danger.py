@@ -26,7 +26,7 @@ from pacman.jit import (
     unchecked,
 )
 from pacman.maze import measure
-from pacman.maze.board import Board
+from pacman.maze.board import QUICK_EVERY, Board
 from pacman.maze.geometry import CAPSULE, DOT, FAR, FORESIGHT, Maze
 from pacman.maze.rules import SCARED_TURNS
 
@@ -120,8 +120,12 @@ def find_threats(board: SurveyedBoard) -> None:
         if ghost.waiting or gap > FORESIGHT:  # too far away to meet the flood
             continue
         # A scared ghost is harmless until it recovers, and meanwhile moves at half speed.
-        delay = max(ghost.scared - ghost.halfway, 0) // 2 - board.is_quick(index)
+        delay = max(ghost.scared - ghost.halfway, 0) // 2
         add_threat(board, ghost.cell, ghost.heading, delay, ghost.scared)
+        if board.is_quick(index) and not ghost.scared:  # from its next gain on, a turn sooner
+            add_threat(
+                board, ghost.cell, ghost.heading, -1, QUICK_EVERY - board.clock % QUICK_EVERY
+            )
         if 0 < board.turnabout <= SOON:  # it goes on until then, and comes back as far
             add_threat(board, ghost.cell, STOP, delay + board.turnabout - 1, ghost.scared)
         if ghost.scared and gap <= BITING_DISTANCE:  # once eaten, it is dangerous from its start
