@@ -91,14 +91,14 @@ def test_the_wrong_file_is_named_for_what_it_is(cli):
     save, replay = FIXTURES / "maze-approxq.agent", FIXTURES / "replay.json"
     Path("cut.agent").write_bytes(save.read_bytes()[:-30])
     Path("cut.json").write_bytes(replay.read_bytes()[:-30])
-    Path("later.json").write_text(replay.read_text().replace('"version":1', '"version":2'))
+    Path("later.json").write_text(replay.read_text().replace('"version":1', '"version":3'))
     for command, path, message in [
         ("watch", replay, "this is a replay"),
         ("replay", save, "this is a saved agent"),
         ("watch", "cut.agent", "cut short"),
         ("replay", "cut.json", "cut short"),
         ("watch", rewritten(save, lambda d: d.update(version=3)), "version 3"),
-        ("replay", "later.json", "version 2"),
+        ("replay", "later.json", "version 3"),
         ("watch", "missing", "No such file"),
     ]:
         assert message in cli([command, str(path), "--json"]).refusal

@@ -82,7 +82,8 @@ def test_a_humans_game_is_recorded_with_its_lives_levels_and_high_score(window):
         driver.scene.loop.state.score,
     )
     assert scores.high_score(driver.scene.run.world) == game.score > 0
-    driver.tap("return")
+    driver.wait(2)
+    driver.tap("return", "return")
     assert (driver.scene.loop.state.lives, len(kept)) == (3, 1)
 
 
