@@ -19,6 +19,7 @@ from pacman.ui.grid.lab import Lab
 from pacman.ui.grid.scene import GridScene
 from pacman.ui.maze.learning import LearningScene
 from pacman.ui.maze.play import PlayScene, keyboard_run
+from pacman.ui.maze.steering import Steering
 from pacman.ui.maze.watch import WatchScene
 from pacman.ui.scene import Scene
 
@@ -50,6 +51,17 @@ def shoot(name: str, scene: Scene, script: str) -> None:
     app.close()
 
 
+class Autopilot(Steering):
+    def __init__(self) -> None:
+        super().__init__()
+        self.run = pacman.train("approxq", "arcade", rules="arcade", ghosts="arcade", seed=0)
+
+    def move(self, state: pacman.State) -> int:
+        assert isinstance(agent := self.run.agent, pacman.LinearAgent)
+        seen = self.run.world.adopt(state)
+        return max(seen.legal_moves, key=lambda move: agent.q(seen, move))
+
+
 def draw_grids() -> None:
     learner = pacman.train_grid("qlearn", episodes=0, seed=1)
     shoot("grid-q", GridScene(Lab(learner)), "2 " + "n +1 " * 40 + ". . . . +30")
@@ -70,7 +82,9 @@ def draw_grids() -> None:
 
 
 def draw_all() -> None:
-    shoot("play", PlayScene(keyboard_run(1, {})), "left +35 up +90")
+    game = PlayScene(keyboard_run(1, {}))
+    game.steering = Autopilot()
+    shoot("play", game, "left +1391")
     shoot("watch", WatchScene(pacman.train(seed=1, ghosts="chase")), "+340 space +20")
     shoot(
         "learning",
