@@ -6,7 +6,7 @@ import pygame
 from pygame import Rect
 
 from pacman.api import MazeRun
-from pacman.ui.busy import Busy
+from pacman.errors import InputError
 from pacman.ui.canvas import Canvas
 from pacman.ui.maze.haunt import GhostScene
 from pacman.ui.maze.live import LiveScene
@@ -64,7 +64,10 @@ class WatchScene(LiveScene):
     def haunt(self) -> None:
         self.paused = True
         self.steering.release()
-        self.app.push(Busy(lambda: GhostScene(self.run, self.game)))
+        try:
+            self.app.push(GhostScene(self.run, self.game))
+        except InputError as error:
+            self.app.notify(str(error))
 
     def step(self) -> None:
         if not self.searching:
