@@ -57,8 +57,8 @@ class Autopilot(Steering):
         self.run = pacman.train("approxq", "arcade", rules="arcade", ghosts="arcade", seed=0)
 
     def move(self, state: pacman.State) -> int:
-        assert isinstance(agent := self.run.agent, pacman.LinearAgent)
-        seen = self.run.world.adopt(state)
+        agent, seen = self.run.agent, self.run.world.adopt(state)
+        assert isinstance(agent, pacman.LinearAgent)
         return max(seen.legal_moves, key=lambda move: agent.q(seen, move))
 
 
