@@ -1,36 +1,19 @@
 """A scene that keeps the window answering while the next one is made, which may compile."""
 
 import math
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
-from typing import TypeVar
 
 import pygame
 from pygame import Rect
 
 from pacman.errors import InputError
 from pacman.ui import theme
+from pacman.ui.background import in_background
 from pacman.ui.canvas import Canvas
 from pacman.ui.maze import sprites
 from pacman.ui.scene import Scene
 
-T = TypeVar("T")
 EXPLAIN_AFTER = 0.8  # seconds
-
-
-def in_background(work: Callable[[], T]) -> Future[T]:
-    """Unlike an executor's, this thread doesn't hold the program open once the window closes."""
-    future: Future[T] = Future()
-
-    def carry_out() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=carry_out, daemon=True).start()
-    return future
 
 
 class Busy(Scene):
@@ -48,10 +31,7 @@ class Busy(Scene):
         try:
             self.app.replace(self._next.result())
         except InputError as error:
-            if len(self.app.scenes) == 1:
-                raise
-            self.app.pop()
-            self.app.notify(str(error))
+            self.give_up(error)
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         x, y = area.center

@@ -53,6 +53,17 @@ def lettering(
     return font(pixels, bold).render(text or " ", True, color)
 
 
+@lru_cache(128)
+def wrapped(text: str, pixels: int, color: Color, bold: bool, room: tuple[int, int]) -> Surface:
+    """Text in lines, set somewhat smaller if that is what it takes to fit."""
+    text = text[:2000].replace("\0", "")
+    for size in range(pixels, round(pixels * 0.7) - 1, -1):
+        image = font(size, bold).render(text, True, color, None, room[0])
+        if image.get_height() <= room[1]:
+            break
+    return image
+
+
 def new_surface(size: tuple[int, int], color: Color = theme.BACKGROUND) -> Surface:
     surface = Surface(size, 0, 32)
     surface.fill(color)
@@ -112,10 +123,29 @@ class Canvas:
         return self.surface.blit(image, image.get_rect(**{anchor: (round(at[0]), round(at[1]))}))
 
     def paragraph(
-        self, text: str, area: Rect, size: float = 15, color: Color = theme.MUTED
+        self,
+        text: str,
+        area: Rect,
+        size: float = 15,
+        color: Color = theme.MUTED,
+        bold: bool = False,
     ) -> Rect:
-        image = font(self.px(size), False).render(text.replace("\0", ""), True, color, None, area.w)
-        return self.surface.blit(image, area, ((0, 0), area.size))
+        return self.surface.blit(
+            wrapped(text, self.px(size), color, bold, area.size), area, ((0, 0), area.size)
+        )
+
+    def tip(self, row: Rect, title: str, text: str) -> None:
+        """A note on a row that is pointed at: under it, or above it near the foot."""
+        box = Rect(row.x, row.bottom + self.px(3), row.w, self.px(72))
+        if box.bottom > self.area.bottom - self.px(50):
+            box.bottom = row.top - self.px(3)
+        pygame.draw.rect(self.surface, theme.TEXT, row.inflate(self.px(8), 2), 1, self.px(4))
+        self.card(box.inflate(2, 2), theme.MUTED, 9)
+        self.card(box, theme.RAISED, 8)
+        inner = self.inset(box, 8)
+        head = self.cut(inner, "top", 18, 3)
+        self.text(title, head.midleft, 14, theme.YELLOW, bold=True, width=head.w)
+        self.paragraph(text, inner, 14, theme.TEXT)
 
     def card(self, area: Rect, color: Color = theme.CARD, radius: float = 10) -> None:
         if area.w * area.h < 40_000:
@@ -178,6 +208,10 @@ class Canvas:
             area.w = max(0, area.w - taken)
         return strip
 
+    def page(self, area: Rect, width: float, height: float) -> Rect:
+        """The middle of `area`, up to that size."""
+        return Rect(0, 0, self.px(width), self.px(height)).move_to(center=area.center).clip(area)
+
     def inset(self, area: Rect, units: float) -> Rect:
         return area.inflate(-2 * self.px(units), -2 * self.px(units))
 
@@ -188,6 +222,10 @@ class Layer:
     def __init__(self) -> None:
         self._key: object = None
         self._surface = new_surface((0, 0))
+
+    @property
+    def is_drawn(self) -> bool:
+        return self._key is not None
 
     def draw(
         self, canvas: Canvas, area: Rect, key: object, paint: Callable[[Canvas], object]

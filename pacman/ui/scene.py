@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -10,10 +11,12 @@ import pygame
 from pygame import Rect
 
 from pacman.core.moves import EAST, NORTH, SOUTH, WEST
+from pacman.errors import InputError
 from pacman.ui import theme
 from pacman.ui.canvas import Canvas, Hotspot, lettering
 from pacman.ui.sound import Sound
 
+ENTER = pygame.K_RETURN, pygame.K_KP_ENTER
 DIRECTION_KEYS = {
     pygame.K_UP: NORTH,
     pygame.K_DOWN: SOUTH,
@@ -73,6 +76,35 @@ class Scene:
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         raise NotImplementedError
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """What is refused in here is a message, and nothing more."""
+        try:
+            yield
+        except InputError as error:
+            self.refused(error)
+
+    def refused(self, error: InputError) -> None:
+        self.app.notify(str(error))
+
+    def give_up(self, error: InputError) -> None:
+        """Go back with the message. With no scene to go back to, it is the command's error."""
+        if len(self.app.scenes) == 1:
+            raise error
+        self.app.pop()
+        self.app.notify(str(error))
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        with self.reporting():
+            action()
+
+    def resume(self) -> None:
+        """The scene above it has closed."""
+
+    def objects_to_leaving(self, leave: Callable[[], object]) -> bool:
+        """A scene with unsaved work asks about it, and calls `leave` once that is settled."""
+        return False
 
     def leave(self) -> None:
         """The scene is closing, or the whole window is."""

@@ -1,8 +1,7 @@
 """The grid window: keys, the mouse and time, turned into the lab's actions."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 
 import pygame
@@ -77,18 +76,9 @@ class GridScene(Scene):
     def animating(self) -> bool:
         return self.running or self.board.progress < 1 or self._finishing is not None
 
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        """A refused change, such as γ = 1 with no way out, is a message and nothing more."""
-        try:
-            yield
-        except InputError as error:
-            self.running, self._finishing = False, None
-            self.app.notify(str(error))
-
-    def attempt(self, action: Callable[[], object]) -> None:
-        with self._reporting():
-            action()
+    def refused(self, error: InputError) -> None:
+        self.running, self._finishing = False, None
+        super().refused(error)
 
     def _wait_for(self, action: Callable[[], object]) -> None:
         """Slow work, with the window still answering."""
@@ -111,7 +101,7 @@ class GridScene(Scene):
         self._move(move)
 
     def _move(self, move: int | None = None) -> None:
-        with self._reporting():
+        with self.reporting():
             if move is None and self.lab.run.agent.is_human:
                 raise InputError("Drive with the arrow keys, or pick an agent with Tab.")
             self.lab.step(move)
@@ -137,7 +127,7 @@ class GridScene(Scene):
             self._finishing = self.lab.loop.episode
 
     def reset(self) -> None:
-        with self._reporting():
+        with self.reporting():
             self.lab, self.running, self._finishing = self.lab.afresh(), False, None
 
     def change_agent(self, steps: int) -> None:
@@ -151,14 +141,14 @@ class GridScene(Scene):
 
         def take_the_next_that_fits() -> None:
             for distance in range(1, len(order)):
-                with self._reporting():
+                with self.reporting():
                     self.lab = old.with_agent(order[(here + steps * distance) % len(order)])
                     return
 
         self._wait_for(take_the_next_that_fits)
 
     def adjust(self, name: str, value: float) -> None:
-        with self._reporting():
+        with self.reporting():
             self.lab.adjust(name, value)
 
     def _click(self, point: Point) -> None:
@@ -173,7 +163,7 @@ class GridScene(Scene):
         self.lab, self._finishing = self.lab.afresh(grid), None
 
     def save(self) -> None:
-        with self._reporting():
+        with self.reporting():
             path = files.new_name(self.lab.run.world.name, ".grid")
             files.write_text(path, str(self.lab.run.world.options.grid_with_settings))
             self.app.notify(f"Saved to {path}")
@@ -185,7 +175,7 @@ class GridScene(Scene):
         self.board.progress = min(1.0, self.board.progress + seconds * pace)
         deadline, lab = time.perf_counter() + FRAME_BUDGET, self.lab
         self._owed = min(self._owed + seconds * self.speed, max(1.0, self.speed / 20))
-        with self._reporting():
+        with self.reporting():
             if self._finishing is not None:
                 lab.hurry(10**9, deadline, episodes=1)
                 self._finishing = None if lab.loop.episode > self._finishing else self._finishing
