@@ -14,7 +14,8 @@ from pacman.experiments.curves import POLICY_LOSS, RMS_ERROR
 from pacman.learning.rates import decayed
 from pacman.ui import charts, theme
 from pacman.ui.canvas import Canvas, Layer
-from pacman.ui.grid.editor import TOOLS, Editor, Option
+from pacman.ui.editing import Option, draw_options
+from pacman.ui.grid.editor import TOOLS, Editor
 from pacman.ui.grid.lab import Lab
 from pacman.ui.grid.notes import step_size_text
 
@@ -70,9 +71,7 @@ def _draw_tools(canvas: Canvas, area: Rect, scene: Controlled) -> None:
         *((label, False, action) for label, action in commands.items()),
     ]
     for row in filter(None, (last, buttons[:6], editor.options)):
-        boxes = canvas.columns(canvas.cut(area, "bottom", 25, 4), len(row), 4)
-        for (label, is_on, action), box in zip(row, boxes, strict=True):
-            canvas.button(box, label, partial(scene.attempt, action), is_on)
+        draw_options(canvas, canvas.cut(area, "bottom", 25, 4), row, scene.attempt)
     hint = canvas.cut(area, "bottom", 18, 4)
     canvas.text(editor.hint, hint.midleft, 13, theme.MUTED, width=hint.w)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pacman import limits
 from pacman.errors import InputError
 from pacman.gridworld.grid import ALL_MOVES, EMPTY, WALL, Cell, Grid, Special
-from pacman.ui.undo import History
+from pacman.ui.editing import CellEditor, Option
 
 TOOLS = {
     "wall": "Click or drag to build walls",
@@ -23,16 +23,13 @@ TOOLS = {
 CONTENTS = {"wall": WALL, "exit +": 1.0, "exit −": -1.0, "erase": EMPTY}
 STRONGEST_CLICKED_WIND = 3
 
-Option = tuple[str, bool, Callable[[], object]]  # its label, whether it is on, and its action
 
-
-class Editor:
+class Editor(CellEditor[Grid]):
     def __init__(self, grid: Grid, adopt: Callable[[Grid], object]) -> None:
-        self.history = History(grid, adopt)
+        super().__init__(grid, adopt)
         self.tool: str | None = None
         self.on_leaving = self.has_several_starts = False
         self.source: Cell | None = None  # of a jump that has no target yet
-        self._stroke: list[Cell] = []
         self._paid = -1.0  # by new reward cells: what the wheel last chose
 
     @property
@@ -66,11 +63,11 @@ class Editor:
             return either("has_several_starts", "move the start", "add or remove")
         return list(map(toggle, ALL_MOVES)) if self.tool == "moves" else []
 
-    def touch(self, cell: Cell) -> None:
-        """The mouse is down over that cell. One drag acts once on each."""
-        if cell in self._stroke[-1:]:
-            return
-        self._stroke.append(cell)
+    @property
+    def paints(self) -> bool:
+        return self.tool in ("wall", "erase")
+
+    def apply(self, cell: Cell) -> None:
         grid = self.grid
         if self.tool in CONTENTS:
             self.history.change(grid.edited(cell, CONTENTS[self.tool]))
@@ -81,19 +78,19 @@ class Editor:
         elif self.tool == "jump":
             self.source = self.source or cell
         elif self.tool == "wind":
-            strength = self._wind(self._stroke[0])  # a drag spreads the first column's
-            if len(self._stroke) == 1:
+            strength = self._wind(self.stroke[0])  # a drag spreads the first column's
+            if len(self.stroke) == 1:
                 strength = (strength + 1) % (min(STRONGEST_CLICKED_WIND, grid.height) + 1)
             self.history.change(grid.with_wind(cell[0], strength))
 
     def release(self) -> None:
-        stroke, self._stroke, source = self._stroke, [], self.source
+        stroke, source = self.stroke, self.source
         try:
             if source and stroke and stroke[-1] != source:
                 self.source = None
                 self._set_special(source, to=stroke[-1])
         finally:
-            self.history.end_stroke()
+            super().release()
 
     def turn(self, cell: Cell, notches: int) -> None:
         """The wheel has turned over that cell."""
@@ -125,8 +122,7 @@ class Editor:
         moves = "".join(m for m in ALL_MOVES if (m in self.grid.moves) != (m == move))
         if not moves:
             raise InputError("the agent needs at least one move")
-        self.history.change(replace(self.grid, moves=moves))
-        self.history.end_stroke()
+        self.replace(replace(self.grid, moves=moves))
 
 
 def _stepped(reward: float, notches: int) -> float:
