@@ -130,8 +130,11 @@ def add_threat(board: SurveyedBoard, origin: int, heading: int, delay: int, earl
 
 
 @unchecked
-def flood(board: SurveyedBoard, origin: int, prospect: Prospect) -> None:
-    """A breadth-first search from the cell that Pacman enters in turn 1."""
+def flood(board: SurveyedBoard, origin: int, prospect: Prospect) -> int:
+    """A breadth-first search from the cell that Pacman enters in turn 1.
+
+    Returns the size of the safe region, whose cells are at the front of the queue.
+    """
     space, items = board.workspace, board.items
     threat, deadline, queue = space.threat, space.deadline, space.queue
     neighbor, open_moves = board.maze.neighbor, board.maze.open_moves
@@ -159,3 +162,4 @@ def flood(board: SurveyedBoard, origin: int, prospect: Prospect) -> None:
         head, depth = wave_end, depth + 1
     prospect.escape = HORIZON if head < tail or capsule < FAR else depth
     prospect.junctions, prospect.safe_dot, prospect.safe_capsule = junctions, dot, capsule
+    return tail
