@@ -6,9 +6,9 @@ from pacman.core.moves import EAST
 from pacman.learning.agent import Explanation
 from pacman.maze.state import State
 from pacman.ui import theme
-from pacman.ui.canvas import Canvas, Layer, lettering
-from pacman.ui.maze import explanation as why
+from pacman.ui.canvas import Canvas, lettering
 from pacman.ui.maze import sprites
+from pacman.ui.maze.commentary import Commentary
 from pacman.ui.maze.stage import Stage
 from pacman.ui.maze.view import MazeView
 from pacman.ui.theme import Color
@@ -24,12 +24,14 @@ class MazeScreen:
         self.chosen: int | None = None
         self.explaining = False
         self.is_vast, self.close_up = False, True  # a maze too large to read is seen in part
-        self._panel = Layer()
+        self.commentary = Commentary()
 
     def draw(self, canvas: Canvas, area: Rect, facts: dict[str, str], caption: str = "") -> None:
         area, maze = area.copy(), self.view.maze
+        thoughts = self.explanation, self.chosen
         if self.explaining:
-            self._draw_panel(canvas, canvas.cut(area, "right", PANEL_WIDTH, 10))
+            panel = canvas.cut(area, "right", PANEL_WIDTH, 10)
+            self.commentary.draw_panel(canvas, panel, self.stage.after, *thoughts)
         head = canvas.cut(area, "top", 44, 4)
         foot = canvas.cut(area, "bottom", 20, 2) if caption else None
         self.is_vast = min(area.w // maze.width, area.h // maze.height) < canvas.px(LEGIBLE_CELL)
@@ -45,27 +47,8 @@ class MazeScreen:
         if foot:
             foot.top = self.view.visible.bottom + canvas.px(2)
             canvas.text(caption, foot.center, 14, theme.MUTED, "center", width=foot.w)
-        stage = self.stage
-        if self.explaining and self.explanation and stage.finale == 1:
-            why.draw_move_values(
-                canvas,
-                area,
-                self.view.point(stage.pacman),
-                self.view.figure,
-                self.explanation,
-                self.chosen,
-            )
-
-    def _draw_panel(self, canvas: Canvas, area: Rect) -> None:
-        state = self.stage.after
-        if state.terminal:
-            otherwise = (
-                "The maze is cleared." if state.won else "Caught. Look back a few turns to see why."
-            )
-        else:
-            otherwise = "There are no values to show for this position."
-        key = self.explanation, self.chosen, otherwise
-        self._panel.draw(canvas, area, key, lambda layer: why.draw_panel(layer, *key))
+        if self.explaining and self.stage.finale == 1:
+            self.commentary.draw_on_maze(canvas, area, self.view, self.stage, *thoughts)
 
     def _draw_heading(self, canvas: Canvas, area: Rect, facts: dict[str, str]) -> None:
         state = self.stage.shown
