@@ -6,6 +6,7 @@ import pygame
 
 from pacman.api import MazeRun
 from pacman.storage.replays import Replay
+from pacman.ui.maze.glossary import Glossary
 from pacman.ui.maze.replay import ReplayScene
 from pacman.ui.maze.steering import Steering
 from pacman.ui.maze.timed import TimedScene
@@ -19,6 +20,8 @@ class LiveScene(TimedScene):
         self.loop.compile()
         self.steering = Steering()
         self.by_hand = False
+        self.screen.commentary.glossary = Glossary.of(run.world.options.features)
+        self._last_with_death: Replay | None = None
         self.start(game)
 
     def start(self, game: int) -> None:
@@ -34,11 +37,16 @@ class LiveScene(TimedScene):
         self.screen.explanation = self.loop.explain() if playing else None
 
     def next_turn(self) -> None:
+        self.play_turn()
+        self.show_turn(self.loop.state.copy())
+
+    def play_turn(self) -> None:
         if self.by_hand:
             self.loop.choice = self.steering.move(self.loop.state)
         self.loop.advance()
         self.replay.add(self.loop.state.last_turn, self.screen.explanation)
-        self.show_turn(self.loop.state.copy())
+        if self.loop.state.died:
+            self._last_with_death = self.replay
         self._think()
 
     def handle(self, event: pygame.Event) -> None:
@@ -48,10 +56,27 @@ class LiveScene(TimedScene):
     def rewind_key(self) -> Key:
         return Key("B", "look back", {pygame.K_b: self.rewind})
 
+    @property
+    def mistake_key(self) -> Key:
+        return Key("X", "where it went wrong", {pygame.K_x: self.find_mistake})
+
     def rewind(self) -> None:
         """Open this game so far as a replay, just before its last turn."""
+        self._look_back(self.replay).seek(len(self.replay.turns) - 1)
+
+    def find_mistake(self) -> None:
+        """That of the last life lost, even if another game has begun since."""
+        if self._last_with_death is None:
+            self.app.notify("No life has been lost yet.")
+            return
+        scene = self._look_back(self._last_with_death)
+        scene.seek(scene.length)
+        scene.find_mistake()
+
+    def _look_back(self, replay: Replay) -> ReplayScene:
         self.paused = True
         self.steering.release()
-        scene = ReplayScene(replace(self.replay))
-        scene.seek(len(self.replay.turns) - 1)
+        scene = ReplayScene(replace(replay), self.run.world.options.ghosts)
+        scene.screen.commentary.glossary = self.screen.commentary.glossary
         self.app.push(scene)
+        return scene

@@ -1,24 +1,31 @@
-"""A recorded game, with a timeline."""
+"""A recorded game, with a timeline, and the turns at which its lives were lost."""
+
+from concurrent.futures import Future
 
 import pygame
 from pygame import Rect
 
 from pacman.core import files
 from pacman.core.moves import LETTERS
-from pacman.errors import InputError
+from pacman.maze.hindsight import Verdict, turning_point
 from pacman.storage import replays
 from pacman.storage.replays import Replay
 from pacman.ui import theme
+from pacman.ui.background import in_background
 from pacman.ui.canvas import Canvas
 from pacman.ui.maze.timed import TimedScene
 from pacman.ui.scene import Key, speed_key
 
 
 class ReplayScene(TimedScene):
-    def __init__(self, replay: Replay) -> None:
-        self.replay, self.playback = replay, replay.play()
+    def __init__(self, replay: Replay, ghosts: str | None = None) -> None:
+        """`ghosts` is their kind, where it is known."""
+        self.replay, self.playback, self._ghosts = replay, replay.play(), ghosts
         super().__init__(self.playback.state_at(0))
         self.screen.explaining = any(replay.explanations)
+        self.verdicts: dict[int, Verdict] = {}  # by death
+        self.inquiry: Future[Verdict] | None = None
+        self.screen.commentary.prepare(self.stage.after)
         self._arrive(0)
 
     @property
@@ -30,16 +37,19 @@ class ReplayScene(TimedScene):
         back = dict.fromkeys((pygame.K_LEFT, pygame.K_COMMA), lambda: self.seek(self.position - 1))
         onward = dict.fromkeys((pygame.K_RIGHT, pygame.K_PERIOD), self.step)
         deaths = {pygame.K_LEFTBRACKET: self.previous_death, pygame.K_RIGHTBRACKET: self.next_death}
-        deaths |= {pygame.K_UP: self.previous_death, pygame.K_DOWN: self.next_death}
+        mistakes = {pygame.K_UP: self.previous_mistake, pygame.K_DOWN: self.next_mistake}
         ends = {pygame.K_HOME: lambda: self.seek(0), pygame.K_END: lambda: self.seek(self.length)}
         return [
             self.pause_key,
             *self.zoom_keys,
             Key("← →", "step", {**back, **onward}, repeats=True),
-            Key("↑ ↓", "previous, next death", {**deaths}),
+            Key("X", "where it went wrong", {pygame.K_x: self.find_mistake}),
+            Key("↑ ↓", "previous, next mistake", {**mistakes}),
+            Key("[ ]", "previous, next death", {**deaths}),
             speed_key(self.change_speed),
             Key("Home End", "start, end", {**ends}),
             Key("E", "explanation", {pygame.K_e: self.toggle_explanation}),
+            Key("O", "safe region", {pygame.K_o: self.screen.commentary.toggle_regions}),
             Key("F5", "save in runs/", {pygame.K_F5: self.save}),
         ]
 
@@ -47,8 +57,14 @@ class ReplayScene(TimedScene):
     def running(self) -> bool:
         return not self.paused and self.position < self.length
 
+    @property
+    def animating(self) -> bool:
+        return self.inquiry is not None or super().animating
+
     def _arrive(self, position: int) -> None:
-        self.position = position
+        self.position, self.inquiry = position, None
+        here = (verdict for verdict in self.verdicts.values() if verdict.position == position)
+        self.screen.commentary.verdict = next(here, None)
         self.screen.explanation = self.replay.explanation_at(position)
         at_end = position == self.length
         self.screen.chosen = None if at_end else LETTERS.index(self.replay.turns[position][0])
@@ -85,13 +101,50 @@ class ReplayScene(TimedScene):
         else:
             self.app.notify("There is no death in that direction.")
 
-    def save(self) -> None:
-        try:
-            self.app.notify(
-                f"Saved to {self.replay.save(files.new_name('replay', replays.SUFFIX))}"
+    def find_mistake(self) -> None:
+        """That of the life under way, or else of the last one lost."""
+        deaths = self.playback.deaths
+        if deaths:
+            self._inquire([death for death in deaths if death >= self.position] + deaths[-1:])
+        else:
+            self.app.notify("No life has been lost in this game.")
+
+    def next_mistake(self) -> None:
+        self._inquire([d for d in self.playback.deaths if self._turning_point(d) > self.position])
+
+    def previous_mistake(self) -> None:
+        deaths = reversed(self.playback.deaths)
+        self._inquire([d for d in deaths if self._turning_point(d) < self.position])
+
+    def _turning_point(self, death: int) -> float:
+        """Until it has been found, it counts as lying in the fatal turn."""
+        return self.verdicts[death].position if death in self.verdicts else death + 0.5
+
+    def _inquire(self, deaths: list[int]) -> None:
+        """Into the first of these. The other thread gets a playback of its own to imagine in."""
+        if not deaths:
+            self.app.notify("There is no death in that direction.")
+        elif deaths[0] in self.verdicts:
+            self._show_verdict(self.verdicts[deaths[0]])
+        elif self.inquiry is None:
+            self.seek(deaths[0])
+            self.inquiry = in_background(
+                lambda: turning_point(self.replay.play(), deaths[0], self._ghosts)
             )
-        except InputError as error:
-            self.app.notify(str(error))
+
+    def _show_verdict(self, verdict: Verdict) -> None:
+        self.verdicts[verdict.death], self.screen.explaining = verdict, True
+        self.seek(verdict.position)
+
+    def update(self, seconds: float) -> None:
+        if self.inquiry and self.inquiry.done():
+            self._show_verdict(self.inquiry.result())
+        super().update(seconds)
+
+    def save(self) -> None:
+        with self.reporting():
+            path = self.replay.save(files.new_name("replay", replays.SUFFIX))
+            self.app.notify(f"Saved to {path}")
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         area = area.copy()
@@ -102,11 +155,15 @@ class ReplayScene(TimedScene):
         self.screen.draw(
             canvas, area, facts, f"{self.replay.title or 'A replay'}: {self.playback.outcome}"
         )
+        if self.inquiry:
+            self.screen.banner(canvas, "LOOKING BACK", "Trying the other moves in imagined games")
         length = max(self.length, 1)
-        for death in self.playback.deaths:
+        marks = dict.fromkeys(self.playback.deaths, theme.RED)
+        marks |= {verdict.position: theme.ORANGE for verdict in self.verdicts.values()}
+        for position, color in marks.items():
             mark = Rect(0, 0, canvas.px(4), canvas.px(20))
-            mark.center = timeline.x + round(timeline.w * death / length), timeline.centery
-            canvas.card(mark, theme.RED, 2)
+            mark.center = timeline.x + round(timeline.w * position / length), timeline.centery
+            canvas.card(mark, color, 2)
         canvas.slider(
             timeline, self.position / length, lambda share: self.seek(round(share * self.length))
         )

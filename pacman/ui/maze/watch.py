@@ -6,6 +6,7 @@ import pygame
 from pygame import Rect
 
 from pacman.api import MazeRun
+from pacman.ui import theme
 from pacman.ui.canvas import Canvas
 from pacman.ui.maze.live import LiveScene
 from pacman.ui.maze.timed import FRAME_BUDGET
@@ -14,11 +15,13 @@ from pacman.ui.scene import Key, speed_key
 
 class WatchScene(LiveScene):
     searching: bool  # for a game that the agent loses
+    is_found_loss: bool  # so the window stops at its end
 
     def __init__(self, run: MazeRun, game: int = 0) -> None:
         super().__init__(run, game)
         self.screen.explaining = self.screen.explanation is not None
         self.played = self.won = 0
+        self.screen.commentary.prepare(self.stage.after)
 
     @property
     def keys(self) -> list[Key]:
@@ -28,12 +31,14 @@ class WatchScene(LiveScene):
             Key(".", "step", {pygame.K_PERIOD: self.step}, repeats=True),
             speed_key(self.change_speed),
             Key("N", "next game", {pygame.K_n: self.next_game}),
+            Key("L", "find a loss", {pygame.K_l: self.find_loss}),
+            self.mistake_key,
             Key(
                 "T", "hand back" if self.by_hand else "take over", {pygame.K_t: self.toggle_control}
             ),
             self.rewind_key,
-            Key("L", "find a loss", {pygame.K_l: self.find_loss}),
             Key("E", "explanation", {pygame.K_e: self.toggle_explanation}),
+            Key("O", "safe region", {pygame.K_o: self.screen.commentary.toggle_regions}),
         ]
 
     @property
@@ -43,11 +48,12 @@ class WatchScene(LiveScene):
 
     @property
     def animating(self) -> bool:
-        return self.searching or super().animating
+        return self.searching or self._skipping or super().animating
 
     def start(self, game: int) -> None:
         super().start(game)
-        self._waiting, self.searching = True, False
+        self._waiting = True
+        self.searching = self.is_found_loss = self._skipping = False
 
     def handle(self, event: pygame.Event) -> None:
         super().handle(event)
@@ -59,7 +65,7 @@ class WatchScene(LiveScene):
         self.steering.release()
 
     def step(self) -> None:
-        if not self.searching:
+        if not (self.searching or self._skipping):
             self.paused = True
             self.next_turn()
 
@@ -74,14 +80,34 @@ class WatchScene(LiveScene):
         if not self.loop.playing:
             self.played += 1
             self.won += self.stage.after.won
+            self.paused |= self.is_found_loss
 
     def find_loss(self) -> None:
         if self.searching:
             self.next_game()
             return
-        self.searching, self.by_hand = True, False
+        self.searching, self.by_hand, self._skipping = True, False, False
         self.loop.episode = self.game + 1
         self.loop.begin()
+
+    def find_mistake(self) -> None:
+        """The end of a game that is known to be lost needn't be waited for."""
+        if self.searching:
+            return
+        if self.is_found_loss and not self.by_hand and self.loop.playing:
+            self._skipping = True
+        else:
+            super().find_mistake()
+
+    def _skip(self) -> None:
+        deadline = time.perf_counter() + FRAME_BUDGET
+        while self.loop.playing and time.perf_counter() < deadline:
+            self.play_turn()
+        self.stage.show(self.loop.state.copy())
+        if not self.loop.playing:
+            self._skipping, self.paused = False, True
+            self.played += 1
+            self.find_mistake()
 
     def _search(self) -> None:
         """Play unseen for a moment. On a loss, show that game from its start."""
@@ -91,14 +117,15 @@ class WatchScene(LiveScene):
             if not self.loop.playing and not self.loop.state.won:
                 self.paused = False
                 self.start(self.loop.episode - 1)
-                self.app.notify(
-                    f"It doesn't win game {self.game + 1:,}. Press B afterwards to look back."
-                )
+                self.is_found_loss = True
+                self.app.notify(f"It doesn't win game {self.game + 1:,}. X goes to the mistake.")
                 return
 
     def update(self, seconds: float) -> None:
         if self.searching:
             self._search()
+        elif self._skipping:
+            self._skip()
         else:
             super().update(seconds)
 
@@ -121,3 +148,5 @@ class WatchScene(LiveScene):
             self.screen.banner(
                 canvas, f"Game {self.loop.episode + 1:,}", "Looking for a loss. L stops."
             )
+        elif self.is_found_loss and self.stage.idle and self.stage.after.died and self.paused:
+            self.screen.banner(canvas, "CAUGHT", "X goes to where it went wrong", theme.RED)
