@@ -96,9 +96,13 @@ def _checkpoint(run: AnyRun, states: Sequence[int]) -> dict[str, float]:
     return latest | (measure(run, states) if run.world.is_measured else probe(run))
 
 
+def probe_games(run: AnyRun) -> int:
+    return run.default_games // PROBE_SHARE
+
+
 def probe(run: AnyRun) -> dict[str, float]:
     """How well an agent plays just now, with exploration off."""
-    games = run.default_games // PROBE_SHARE
+    games = probe_games(run)
     if not games:  # each game takes long, so the latest training episodes have to do
         return {WIN_RATE: run.curve[-1].win_rate, SCORE: run.curve[-1].mean_score}
     results = run.evaluate(games)

@@ -3,12 +3,14 @@
 import copy
 from collections.abc import Callable, Iterator
 from functools import partial
+from statistics import fmean
 
 import pygame
 from pygame import Rect
 
 from pacman.api import MazeRun
 from pacman.errors import DivergenceError
+from pacman.experiments import curves
 from pacman.learning.run import Run
 from pacman.learning.table import TableFull
 from pacman.storage import learned
@@ -18,6 +20,7 @@ from pacman.ui.maze.screen import PANEL_WIDTH
 from pacman.ui.maze.watch import WatchScene
 from pacman.ui.scene import Key
 
+SMOOTHING = 5  # probes, each of a few games
 LONGEST_SHOWING = 250  # turns of an early policy, which may never finish its game
 
 
@@ -31,10 +34,20 @@ class LearningScene(WatchScene):
         self._take_snapshot()
         super().__init__(self._twin(learner.episodes))
         learner.loop(learning=True).compile()
-        self._batches: Iterator[object] | None = learner.training_batches(episodes)
+        self.probes = curves.Curves()
+        self._batches: Iterator[object] | None = self._train(episodes)
         self._panel = Layer()
         self.screen.explaining = False
         self.played = self.won = 0
+
+    def _train(self, episodes: int) -> Iterator[None]:
+        """Exploring kills, so the curves come from games without it. Those teach it nothing."""
+        learner, checkpoints = self.learner, len(self.learner.curve)
+        for _ in learner.training_batches(episodes):
+            if len(learner.curve) > checkpoints:
+                checkpoints = len(learner.curve)
+                self.probes.add(learner.episodes, curves.probe(learner))
+            yield
 
     def _take_snapshot(self) -> None:
         self.snapshots[self.learner.episodes] = copy.deepcopy(learned.take(self.learner))
@@ -80,9 +93,9 @@ class LearningScene(WatchScene):
         except TableFull as full:
             self._finish_training()
             self.app.notify(str(full))
-        except DivergenceError:
+        except DivergenceError as error:
             self._batches = None  # there is nothing worth keeping
-            raise
+            self.give_up(error)
         else:
             episodes = self.learner.episodes
             if episodes not in self.snapshots and str(episodes).rstrip("0") == "1":
@@ -100,7 +113,7 @@ class LearningScene(WatchScene):
     def next_turn(self) -> None:
         is_final = self.run.episodes == max(self.snapshots)
         has_had_its_turn = not self.loop.playing or self.stage.after.moves >= LONGEST_SHOWING
-        if has_had_its_turn and not is_final and not self.by_hand:
+        if has_had_its_turn and not (is_final or self.by_hand or self.is_found_loss):
             self.shift(1)
             self.screen.explaining |= self.run.episodes == max(self.snapshots)
         else:
@@ -127,23 +140,24 @@ class LearningScene(WatchScene):
                 canvas, "TRAINING", f"{self.learner.episodes:,} of {self.end:,} episodes"
             )
 
+    def smoothed(self, name: str) -> list[tuple[int, float]]:
+        values = self.probes.series.get(name, [])
+        return [
+            (episodes, fmean(values[max(0, count - SMOOTHING) : count]))
+            for count, episodes in enumerate(self.probes.episodes, 1)
+        ]
+
     def _draw_curves(self, canvas: Canvas) -> None:
         canvas.card(canvas.area)
-        area, curve = canvas.inset(canvas.area, 14), self.learner.curve
+        area = canvas.inset(canvas.area, 14)
         marker = None if self._batches else self.run.episodes
         weights = (self.learner if self._batches else self.run).weights
         height = area.h / canvas.unit * (0.2 if weights else 0.48)
-        wins = [(point.episodes, point.win_rate) for point in curve]
-        scores = [(point.episodes, point.mean_score) for point in curve]
+        how = "without exploration" if curves.probe_games(self.learner) else "in training"
         chart = partial(charts.line_chart, canvas, last_x=self.end, marker=marker)
-        chart(
-            canvas.cut(area, "top", height, 6),
-            "win rate while exploring",
-            wins,
-            theme.YELLOW,
-            percent=True,
-        )
-        chart(canvas.cut(area, "top", height, 6), "score while exploring", scores, theme.CYAN)
+        for name, color in ((curves.WIN_RATE, theme.YELLOW), (curves.SCORE, theme.CYAN)):
+            box, percent = canvas.cut(area, "top", height, 6), name == curves.WIN_RATE
+            chart(box, f"{name} {how}", self.smoothed(name), color, percent=percent)
         if weights:
             largest = max(map(abs, [*weights.values(), *self.learner.weights.values()]))
             charts.weight_bars(canvas, area, weights, largest)
