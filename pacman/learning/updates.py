@@ -2,9 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
+
+import numpy as np
 
 from pacman.core.state import AnyState, Observation
+from pacman.jit import Floats
 from pacman.learning.agent import Agent
 from pacman.learning.counts import PlanningModel
 from pacman.learning.learner import Learner
@@ -13,7 +16,7 @@ from pacman.learning.loop import Loop
 from pacman.learning.passive import PassiveAgent
 from pacman.learning.rates import decayed
 from pacman.learning.traces import Traces
-from pacman.learning.values import GreedyAgent
+from pacman.learning.values import GreedyAgent, named_weights
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,32 @@ class Update:
     gamma: float
     alpha: float | None = None
     future: float | None = None
+    is_greedy: bool = False  # `future` is the best of the next values
+
+    @property
+    def difference(self) -> float | None:
+        return None if self.future is None else self.reward + self.gamma * self.future - self.old
+
+
+@dataclass(frozen=True)
+class WeightChanges:
+    """If there are `alphas`, after = before + alphas · difference · features."""
+
+    names: list[str]
+    features: Floats
+    before: Floats
+    after: Floats
+    alphas: Floats | None
+
+
+def shows_updates(agent: Agent) -> TypeGuard[GreedyAgent]:
+    return isinstance(agent, GreedyAgent) and agent.predicts_values
 
 
 def advance_and_watch(loop: Loop[AnyState]) -> Update | None:
     """Make one move. None if the agent has no values, or isn't learning."""
     agent = loop.agent
-    if not (loop.learning and isinstance(agent, GreedyAgent) and agent.predicts_values):
+    if not (loop.learning and shows_updates(agent)):
         loop.advance()
         return None
     seen: list[tuple[Observation, int, float, list[float]]] = []
@@ -61,8 +84,26 @@ def advance_and_watch(loop: Loop[AnyState]) -> Update | None:
     for alpha in sizes:
         for future in futures:
             if math.isclose(new, old + alpha * (reward + gamma * future - old), abs_tol=1e-12):
-                return Update(old, new, reward, gamma, alpha, future)
+                return Update(old, new, reward, gamma, alpha, future, future == futures[0])
     return Update(old, new, reward, gamma)
+
+
+def advance_and_watch_weights(loop: Loop[AnyState]) -> tuple[Update, WeightChanges | None]:
+    """For a learning loop whose agent `shows_updates`."""
+    agent, a = loop.agent, loop.next_move()
+    features, before = loop.state.features[a].copy(), named_weights(agent)
+    update = advance_and_watch(loop)
+    assert update
+    if not before:
+        return update, None
+    old, new = (np.array([*weights.values()]) for weights in (before, named_weights(agent)))
+    fitting = None
+    if update.alpha is not None and update.difference is not None:
+        one_for_all = np.full(len(old), update.alpha / (features @ features or 1.0))
+        for alphas in [one_for_all, *([agent.alphas] if isinstance(agent, LinearAgent) else [])]:
+            if np.allclose(new - old, alphas * update.difference * features, 1e-6, 1e-10):
+                fitting = alphas.copy()
+    return update, WeightChanges(list(before), features, old, new, fitting)
 
 
 def _step_sizes(loop: Loop[AnyState]) -> list[float]:

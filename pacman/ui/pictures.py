@@ -40,6 +40,8 @@ from pacman.ui.grid.view import draw_view
 from pacman.ui.maze import sprites
 from pacman.ui.maze.screen import MazeScreen
 from pacman.ui.maze.stage import Stage
+from pacman.ui.maze.tutor import Tutor
+from pacman.ui.maze.updating import UpdateScene
 from pacman.ui.maze.view import MazeView
 from pacman.ui.pen import ScreenPen
 from pacman.ui.theme import BACKGROUND
@@ -160,6 +162,12 @@ def save_maze_picture(subject: AnyRun | State, path: files.PathLike, game: int =
         save_image(_opening(subject, game), path)
     else:
         save_image(draw(subject, max(STILL_SIZE)), path)
+
+
+def save_update_picture(tutor: Tutor, path: files.PathLike) -> None:
+    canvas = Canvas(new_surface(STILL_SIZE_WITH_PANEL), 1.5)
+    UpdateScene(tutor).draw(canvas, canvas.inset(canvas.area, 10))
+    save_image(image_of(canvas.surface), path)
 
 
 def _opening(run: AnyRun, game: int) -> Image.Image:
