@@ -137,21 +137,21 @@ def parse_layout(text: str, source: str = "maze") -> Layout:
         indents.append(indent)
 
     layout = Layout(tuple(rows))
-    if fault := next(_faults(layout), None):
-        (x, y), cause = fault
+    if fault := next(faults(layout), None):
+        (x, y), cause = fault[0] or (0, layout.height - 1), fault[1]
         raise refuse(lines[-1 - y][0], indents[-1 - y] + x + 1, cause)
     return layout
 
 
-def _faults(layout: Layout) -> Iterator[tuple[Point, str]]:
-    top_left = 0, layout.height - 1
+def faults(layout: Layout) -> Iterator[tuple[Point | None, str]]:
+    """What keeps it from being played, and where, if that is in one place."""
     pacmen = sorted(layout.find("P"), key=lambda point: (-point[1], point[0]))
     if not pacmen:
-        yield top_left, "the maze has no Pacman (P)"
+        yield None, "the maze has no Pacman (P)"
     for point in pacmen[1:]:
         yield point, "a second Pacman: a maze has exactly one"
     if not layout.find("."):
-        yield top_left, "the maze has no dots (.), so it can't be won"
+        yield None, "the maze has no dots (.), so it can't be won"
     for point in layout.ghost_starts[limits.GHOSTS :]:
         yield point, f"the maze is over the limit of {limits.GHOSTS} ghosts"
     right, top = layout.width - 1, layout.height - 1
@@ -160,5 +160,5 @@ def _faults(layout: Layout) -> Iterator[tuple[Point, str]]:
         along = y in (0, top) and top > 0 and layout.at(x, top - y) == "="
         if not (across or along):
             yield (x, y), "unpaired '=': it must be on the border, with a partner opposite"
-    for point in sorted(set(layout.find(".")) - layout.reachable()):
+    for point in sorted(set(layout.find(".")) - layout.reachable()) if pacmen else ():
         yield point, "Pacman can't reach this dot"
