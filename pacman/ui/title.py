@@ -2,151 +2,131 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import pygame
 from pygame import Rect
 
-from pacman.api import make_run, train_grid
 from pacman.core import files
 from pacman.core.moves import EAST
 from pacman.errors import InputError
-from pacman.maze.ghosts import GHOSTS
 from pacman.maze.layout import load_layout
-from pacman.maze.world import MazeWorld
-from pacman.storage import saves
 from pacman.ui import theme
 from pacman.ui.busy import Busy
-from pacman.ui.canvas import Canvas, Hotspot, Layer, lettering
-from pacman.ui.grid.lab import Lab
-from pacman.ui.grid.scene import GridScene
+from pacman.ui.canvas import Canvas, Layer, lettering
 from pacman.ui.maze import sprites
-from pacman.ui.maze.learning import LearningScene
-from pacman.ui.maze.play import PlayScene, keyboard_run
-from pacman.ui.maze.walls import draw_walls
-from pacman.ui.scene import Key, Scene
+from pacman.ui.maze.plan import draw_plan, fitting_cell
+from pacman.ui.menus import choices
+from pacman.ui.menus.browser import BrowserScene
+from pacman.ui.menus.document import Document
+from pacman.ui.menus.editor import EditorScene
+from pacman.ui.menus.menu import Menu, Row, turned
+from pacman.ui.menus.opening import open_file
+from pacman.ui.menus.settings import SettingsScene
+from pacman.ui.menus.setup import NAMED_OPTIONS, Setup
+from pacman.ui.scene import Host, Scene
 
 
-@dataclass
-class Choice:
-    label: str
-    options: list[str]
-    value: str
-
-    def turn(self, steps: int) -> None:
-        self.value = self.options[(self.options.index(self.value) + steps) % len(self.options)]
+def open_dropped(app: Host, name: str) -> None:
+    """With the choices made on the title screen, if the window opened on that."""
+    first = app.scenes[0]
+    open_file(app, Path(name), first.setup if isinstance(first, TitleScene) else Setup())
 
 
-class TitleScene(Scene):
+class TitleScene(Menu):
     def __init__(self) -> None:
-        self.maze = Choice("Maze", list(files.bundled("layouts", ".lay")), "arcade")
-        self.ghosts = Choice("Ghosts", list(GHOSTS), "arcade")
-        self.agent = Choice(
-            "Agent", ["approxq", "policysearch", "qlearn", "sarsa", "lookahead"], "approxq"
-        )
-        self.grid = Choice("Grid", list(files.bundled("layouts", ".grid")), "book")
-        self.rows: list[Choice | tuple[str, Callable[[], Scene]]] = [
-            ("Play", self._play),
-            ("Train an agent and watch it", self._train),
-            ("Explore the grid world", self._explore),
-            self.maze,
-            self.ghosts,
-            self.agent,
-            self.grid,
-        ]
-        self.selected, self._time = 0, 2.5
+        self.setup = Setup()
+        self._time, self._visits = 2.5, 0
         self._preview = Layer()
 
-    def _play(self) -> Scene:
-        return PlayScene(
-            keyboard_run(None, {"layout": self.maze.value, "ghosts": self.ghosts.value})
+    def _action(self, label: str, make: Callable[[], Scene], about: str) -> Row:
+        """The arrows change what it would open."""
+        turn = (
+            self._turn_grid
+            if make == self.setup.explore
+            else partial(choices.turn_maze, self.setup)
         )
-
-    def _train(self) -> Scene:
-        run = make_run(
-            MazeWorld, self.agent.value, layout=self.maze.value, ghosts=self.ghosts.value
-        )
-
-        def save() -> None:
-            try:
-                self.app.notify(f"Saved to {saves.save(run)}")
-            except InputError as error:
-                self.app.notify(f"The agent wasn't saved: {error}")
-
-        return LearningScene(run, run.default_episodes, save)
-
-    def _explore(self) -> Scene:
-        return GridScene(Lab(train_grid("qlearn", self.grid.value, episodes=0)))
+        return Row(label, lambda: self.app.push(Busy(make)), turn, help=about)
 
     @property
-    def keys(self) -> list[Key]:
-        rows = {pygame.K_UP: partial(self.select, -1), pygame.K_DOWN: partial(self.select, 1)}
-        turns = {pygame.K_LEFT: partial(self.turn, -1), pygame.K_RIGHT: partial(self.turn, 1)}
-        confirm = dict.fromkeys((pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE), self.confirm)
+    def actions(self) -> list[Row]:
+        setup = self.setup
         return [
-            Key("↑ ↓", "choose", {**rows}),
-            Key("← →", "change", {**turns}),
-            Key("Enter", "go", {**confirm}),
+            self._action("Play", setup.play, "Steer with the arrow keys or WASD."),
+            self._action(
+                "Train an agent and watch it",
+                setup.train,
+                "See it learn, why it makes each move, and where it goes wrong.",
+            ),
+            self._action(
+                "Explore the grid world", setup.explore, "The textbook's examples, step by step."
+            ),
+            self._action(
+                "Learn update by update",
+                setup.step_through,
+                "Each weight moves before your eyes. Drive, and it learns from your moves.",
+            ),
+            self._action(
+                "Edit the maze",
+                lambda: EditorScene(Document.open(setup.maze), setup),
+                "Change this maze or draw a new one, then play it or train on it.",
+            ),
+            self._action(
+                "Open a file",
+                partial(BrowserScene, setup),
+                "A saved agent, a replay, a maze or a grid. Or drop it on the window.",
+            ),
+            self._action(
+                "Settings",
+                partial(SettingsScene, setup),
+                "Features, rates, episodes, lives and more.",
+            ),
         ]
+
+    @property
+    def rows(self) -> list[Row]:
+        setup, ghosts = self.setup, str(self.setup.game.get("ghosts", "default"))
+        return [
+            *self.actions,
+            choices.maze_row(setup),
+            Row("Ghosts", None, self._turn_ghosts, ghosts, "How the ghosts choose their way."),
+            choices.agent_row(setup),
+            Row("Grid", None, self._turn_grid, setup.grid, "For the grid world."),
+        ]
+
+    def _turn_ghosts(self, steps: int) -> None:
+        game = self.setup.game
+        game["ghosts"] = turned(NAMED_OPTIONS["ghosts"], game.get("ghosts"), steps)
+
+    def _turn_grid(self, steps: int) -> None:
+        self.setup.grid = turned(list(files.bundled("layouts", ".grid")), self.setup.grid, steps)
 
     @property
     def animating(self) -> bool:
         return True
 
-    def select(self, steps: int) -> None:
-        self.selected = (self.selected + steps) % len(self.rows)
-
-    def turn(self, steps: int) -> None:
-        """On one of the three actions, this changes what that action would open."""
-        row = self.rows[self.selected]
-        (row if isinstance(row, Choice) else (self.maze, self.maze, self.grid)[self.selected]).turn(
-            steps
-        )
-
-    def confirm(self) -> None:
-        row = self.rows[self.selected]
-        if isinstance(row, Choice):
-            row.turn(1)
-        else:
-            self.app.push(Busy(row[1]))
-
-    def _click(self, index: int, box: Rect, point: tuple[float, float]) -> None:
-        self.selected = index
-        if isinstance(self.rows[index], Choice) and point[0] < box.x + 0.55 * box.w:
-            self.turn(-1)
-        else:
-            self.confirm()
+    def resume(self) -> None:
+        self._visits += 1  # the maze's file may have been edited
 
     def update(self, seconds: float) -> None:
         self._time += seconds
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
-        page = Rect(0, 0, min(area.w, canvas.px(960)), min(area.h, canvas.px(650)))
-        page.center = area.center
-        self._draw_logo(canvas, canvas.cut(page, "top", 110))
+        page, rows, count = canvas.page(area, 980, 660), self.rows, len(self.actions)
+        self._draw_logo(canvas, canvas.cut(page, "top", 92))
         tagline = "Learn reinforcement learning by watching it work"
         canvas.text(tagline, canvas.cut(page, "top", 26).center, 19, theme.MUTED, "center")
-        self._draw_chase(canvas, canvas.cut(page, "top", 70, 14))
-        menu, preview = canvas.columns(page, 2, 30)
-        self._preview.draw(canvas, preview, self.maze.value, self._draw_preview)
-        for index, row in enumerate(self.rows):
-            is_choice, on = isinstance(row, Choice), index == self.selected
-            box = canvas.cut(menu, "top", 42 if is_choice else 58, 22 if index == 2 else 8)
-            resting = theme.mix(
-                theme.CARD if is_choice else theme.RAISED,
-                theme.WHITE,
-                0.08 * box.collidepoint(canvas.mouse),
-            )
-            canvas.card(box, theme.YELLOW if on else resting)
-            ink, faint = (theme.BACKGROUND,) * 2 if on else (theme.TEXT, theme.MUTED)
-            if isinstance(row, Choice):
-                canvas.text(row.label, (box.x + canvas.px(18), box.centery), 16, faint)
-                for share, text in ((0.42, "‹"), (0.68, row.value), (0.94, "›")):
-                    canvas.text(text, (box.x + box.w * share, box.centery), 18, ink, "center", True)
-            else:
-                canvas.text(row[0], box.center, 21, ink, "center", True, box.w)
-            canvas.hotspots.append(Hotspot(box, partial(self._click, index, box)))
+        self._draw_chase(canvas, canvas.cut(page, "top", 56, 8))
+        foot = canvas.cut(page, "bottom", 26, 8)
+        canvas.text(rows[self.selected].help, foot.center, 15, theme.TEXT, "center", width=foot.w)
+        left, right = canvas.columns(page, 2, 30)
+        height = (left.h / canvas.unit + 8) / count - 8
+        for index in range(count):
+            self.draw_row(canvas, canvas.cut(left, "top", height, 8), index, rows[index], 20)
+        for index in reversed(range(count, len(rows))):
+            self.draw_row(canvas, canvas.cut(right, "bottom", 32, 5), index, rows[index], 16)
+        self._preview.draw(canvas, right, (self.setup.maze, self._visits), self._draw_preview)
 
     def _draw_logo(self, canvas: Canvas, area: Rect) -> None:
         """Pacman himself is the C."""
@@ -172,20 +152,13 @@ class TitleScene(Scene):
         canvas.surface.set_clip(None)
 
     def _draw_preview(self, canvas: Canvas) -> None:
-        layout, area = load_layout(self.maze.value), canvas.area.copy()
-        canvas.text(
-            layout.description, canvas.cut(area, "bottom", 24).center, 14, theme.MUTED, "center"
-        )
-        cell = max(1, min(area.w // layout.width, area.h // layout.height))
-        image, size = draw_walls(layout, cell, theme.WALLS[0]), round(cell * 1.2)
-        marks = [(point, sprites.disc(cell * 0.2, cell, theme.DOT)) for point in layout.find(".")]
-        marks += [(point, sprites.disc(cell * 0.55, cell, theme.DOT)) for point in layout.find("o")]
-        marks += [
-            (point, sprites.ghost(size, theme.GHOSTS[i % 4], EAST, 0))
-            for i, point in enumerate(layout.ghost_starts)
-        ]
-        for (x, y), mark in [*marks, (layout.find("P")[0], sprites.pacman(size, EAST, 35))]:
-            image.blit(
-                mark, mark.get_rect(center=((x + 0.5) * cell, (layout.height - y - 0.5) * cell))
-            )
+        area = canvas.area.copy()
+        try:
+            layout = load_layout(self.setup.maze)
+        except InputError as error:
+            canvas.paragraph(f"{error}\n\nEdit the maze to mend it.", area, 16, theme.RED)
+            return
+        foot = canvas.cut(area, "bottom", 24)
+        canvas.text(layout.description, foot.center, 14, theme.MUTED, "center")
+        image = draw_plan(layout, fitting_cell(layout, area))
         canvas.surface.blit(image, image.get_rect(center=area.center))
