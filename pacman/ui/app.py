@@ -12,6 +12,7 @@ from pacman.ui.keyboard import meant
 from pacman.ui.maze import sprites
 from pacman.ui.scene import DIRECTION_KEYS, Key, Scene, draw_hints, draw_key_list
 from pacman.ui.sound import Sound
+from pacman.ui.title import open_dropped
 
 FPS = 60
 USUAL_SIZE, SMALLEST_SIZE = (1280, 800), (800, 600)
@@ -62,6 +63,16 @@ class App:
     def pop(self) -> None:
         self._hotspots, self._dragged = [], None
         self.scenes.pop().leave()
+        if self.scenes:
+            self.scene.resume()
+
+    def go_back(self) -> None:
+        if not self.scene.objects_to_leaving(self.pop):
+            self.pop()
+
+    def quit(self) -> None:
+        while self.scenes and not self.scene.objects_to_leaving(self.quit):
+            self.pop()
 
     def replace(self, scene: Scene) -> None:
         self.pop()
@@ -123,13 +134,15 @@ class App:
         self._hotspots = canvas.hotspots
 
     def _keys(self) -> list[Key]:
-        return [
-            *self.scene.keys,
-            Key("Esc", "back" if len(self.scenes) > 1 else "quit", {pygame.K_ESCAPE: self.pop}),
+        own = self.scene.keys
+        taken = {code for key in own for code in key.actions}
+        general = [
+            Key("Esc", "back" if len(self.scenes) > 1 else "quit", {pygame.K_ESCAPE: self.go_back}),
             Key("M", "sound on" if self.sound.muted else "mute", {pygame.K_m: self.sound.toggle}),
             Key("F11", "full screen", {pygame.K_F11: self._toggle_fullscreen}),
             Key("H", "all keys", {pygame.K_h: self._show_keys}),
         ]
+        return [*own, *(key for key in general if not taken & key.actions.keys())]
 
     def _show_keys(self) -> None:
         self.showing_keys = True
@@ -152,8 +165,9 @@ class App:
             self._held.discard(event.key)
 
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            while self.scenes:
-                self.pop()
+            self.quit()
+        elif event.type == pygame.DROPFILE:
+            open_dropped(self, event.file)
         elif self.showing_keys and event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self.showing_keys = is_repeat
         elif event.type == pygame.KEYDOWN:
