@@ -26,6 +26,7 @@ _STYLE = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 @options.recording
 @options.plot
 @click.option("--show-learning", is_flag=True, help="Watch the curves grow and the policy improve.")
+@options.update
 @options.display
 def play(**given: object) -> int:
     """Play Pacman, or train an agent and watch it play.
@@ -37,6 +38,7 @@ def play(**given: object) -> int:
     python -m pacman gym ID             Solve or learn a Gymnasium environment
     python -m pacman watch FILE         Show a saved agent
     python -m pacman replay FILE        Show a recorded game
+    python -m pacman edit [FILE]        Draw a maze
     python -m pacman compare            Agents and settings over many seeds
     python -m pacman list               Agents, features, ghosts and layouts
     python -m pacman exercises DIR      Write the course's starter files
@@ -66,7 +68,7 @@ def play(**given: object) -> int:
 @options.picture
 @options.gif
 @options.style
-@click.option("--update", type=int, metavar="N", help="Show a new learner's N-th update.")
+@options.update
 @options.display
 def gridworld(**given: object) -> int:
     """Solve or learn a grid world, and show it."""
@@ -159,6 +161,18 @@ def compare(**given: object) -> int:
     return sweep.run(options.with_extra(given, many=True))
 
 
+@click.command(context_settings=_STYLE)
+@click.argument("name", metavar="[FILE]", required=False)
+def edit(name: str | None) -> int:
+    """Draw a maze, then play it or train on it.
+
+    FILE is a maze file, new or old; or a bundled maze or generated:N to start from.
+    """
+    from pacman.cli import maze
+
+    return maze.edit(name)
+
+
 @click.command("list", context_settings=_STYLE)
 @click.argument("agent", required=False)
 @options.as_json
@@ -170,7 +184,7 @@ def list_(agent: str | None, as_json: bool) -> int:
 
 
 COMMANDS = {
-    str(command.name): command for command in (gridworld, gym, watch, replay, compare, list_)
+    str(command.name): command for command in (gridworld, gym, watch, replay, edit, compare, list_)
 }
 COMMANDS |= {str(command.name): command for command in course.COMMANDS}
 

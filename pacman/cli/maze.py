@@ -5,7 +5,7 @@ import functools
 
 from pacman import limits
 from pacman.api import MazeRun
-from pacman.cli import measured, pictures, steps
+from pacman.cli import measured, pictures, steps, update
 from pacman.cli.options import Given
 from pacman.cli.status import INTERRUPTED
 from pacman.cli.steps import Task
@@ -27,9 +27,25 @@ from pacman.storage.learned import warning_of_losses
 def run(given: Given) -> int:
     task = Task.of(given)
     with Terminal(task.as_json).open() as terminal:
+        if task.update is not None:
+            pictures.check_for_update(task)
+            update.show(steps.prepare(task, MazeWorld, "approxq"), task, terminal)
+            return 0
         if task.load is None and _is_human(task.agent or "keyboard"):
             return _play(task, terminal)
         return carry_out(steps.prepare(task, MazeWorld, "keyboard"), task, terminal)
+
+
+def edit(name: str | None) -> int:
+    from pacman.maze.drafts import blank
+    from pacman.ui.menus.document import Document
+
+    document = Document(blank()) if name is None else Document.open(name)
+    steps.need_window(Task(), "the editor")
+    from pacman.ui import windows
+
+    windows.edit(document)
+    return 0
 
 
 def _is_human(agent: str) -> bool:

@@ -171,6 +171,7 @@ env = click.option("--env", multiple=True, metavar="KEY=VALUE", help="Goes to gy
 exact = click.option("--exact", is_flag=True, help="Solve a small maze, and measure against that.")
 gif = click.option("--gif", metavar="FILE", help="Save a game, or a grid's learning, as a GIF.")
 picture = click.option("--picture", metavar="FILE", help="Save the view (.png, .svg, .pdf).")
+update = click.option("--update", type=int, metavar="N", help="Show a new learner's N-th update.")
 style = together(
     click.option("--view", metavar="values|q|visits|beside", help="What a grid shows."),
     click.option("--theme", metavar="dark|light", help="Of a grid's picture or GIF."),
