@@ -19,10 +19,11 @@ from pacman.ui.canvas import Canvas
 from pacman.ui.dialogs import Prompt
 from pacman.ui.menus import choices
 from pacman.ui.menus.menu import Menu, Row, turned
-from pacman.ui.menus.setup import EPISODES, FEATURES, NAMED_OPTIONS, SEED, Setup
+from pacman.ui.menus.setup import EPISODES, FEATURES, GAME_OPTIONS, NAMED_OPTIONS, SEED, Setup
 from pacman.ui.scene import Key
 
-GAME_NUMBERS = {
+GAME_NUMBERS = {name: Setting(0, f"as --{name.replace('_', '-')}") for name in GAME_OPTIONS} | {
+    "max_moves": Setting(1, "a game is cut short after this many moves", 1),
     "num_ghosts": Setting(0, "use at most this many of the maze's ghosts", 0, limits.GHOSTS),
     "lives": Setting(1, "by default, one for an agent and three for you", 1, limits.LIVES),
     "levels": Setting(1, "mazes to clear for a win; by default, one for agents", 1, limits.LEVELS),
@@ -85,7 +86,7 @@ class SettingsScene(Menu):
     @property
     def _names(self) -> list[str]:
         """Of the rows after the maze and the agent."""
-        return [*NAMED_OPTIONS, *GAME_NUMBERS, *self.setup.training_names]
+        return [*dict.fromkeys([*NAMED_OPTIONS, *GAME_OPTIONS]), *self.setup.training_names]
 
     @property
     def rows(self) -> list[Row]:
@@ -100,8 +101,7 @@ class SettingsScene(Menu):
         ]
 
     def _given(self, name: str) -> dict[str, object]:
-        is_games = name in NAMED_OPTIONS or name in GAME_NUMBERS
-        return self.setup.game if is_games else self.setup.training
+        return self.setup.game if name in GAME_OPTIONS else self.setup.training
 
     def _restore_selected(self) -> None:
         for name in self._names[self.selected - 2 : self.selected - 1] * (self.selected >= 2):

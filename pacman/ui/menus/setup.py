@@ -11,8 +11,9 @@ from pacman.learning.agent import Agent, learns
 from pacman.learning.loader import bundled_agents
 from pacman.learning.request import Request, applies
 from pacman.learning.run import Run
-from pacman.maze.ghosts import GHOSTS
+from pacman.maze import options as maze_options
 from pacman.maze.layout import Layout
+from pacman.maze.options import MazeOptions
 from pacman.maze.world import MazeWorld
 from pacman.storage import saves
 from pacman.ui.grid.lab import Lab
@@ -25,7 +26,13 @@ from pacman.ui.maze.watch import WatchScene
 from pacman.ui.scene import Scene
 
 EPISODES, SEED, FEATURES = "episodes", "seed", "features"
-NAMED_OPTIONS: dict[str, list[str]] = {"ghosts": list(GHOSTS)}
+GAME_OPTIONS = [name for name in MazeOptions.names() if name not in MazeOptions._not_plain_]
+# An option that takes a name has a register beside it, as `ghosts` has GHOSTS.
+NAMED_OPTIONS: dict[str, list[str]] = {
+    name: list(register)
+    for name in GAME_OPTIONS
+    if isinstance(register := vars(maze_options).get(name.upper()), dict)
+}
 
 
 @cache
@@ -68,6 +75,7 @@ class Setup:
         request = self._request()
         world = MazeWorld.of(request.options)
         values: dict[str, object] = {**request.options.plain, FEATURES: world.feature_set}
+        values["max_moves"] = world.max_moves
         values[EPISODES] = settings.tuned(request.kind, world)[EPISODES]
         return values | settings.resolved(request.kind, request.settings, {}, world)
 
