@@ -1,6 +1,7 @@
 """Training as it happens, and then the policy as it stood after 0, 1, 10, 100... episodes."""
 
 import copy
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import fmean
@@ -9,18 +10,22 @@ import pygame
 from pygame import Rect
 
 from pacman.api import MazeRun
+from pacman.core.state import AnyState
 from pacman.errors import DivergenceError
 from pacman.experiments import curves
+from pacman.learning.loop import Loop
 from pacman.learning.run import Run
 from pacman.learning.table import TableFull
 from pacman.storage import learned
 from pacman.ui import charts, theme
 from pacman.ui.canvas import Canvas, Layer
 from pacman.ui.maze.screen import PANEL_WIDTH
+from pacman.ui.maze.timed import FRAME_BUDGET
 from pacman.ui.maze.watch import WatchScene
 from pacman.ui.scene import Key
 
-SMOOTHING = 5  # probes, each of a few games
+SMOOTHING = 6  # probes, each of a few games
+MOST_PROBE_GAMES, PROBED_MOVES = 30, 100
 LONGEST_SHOWING = 250  # turns of an early policy, which may never finish its game
 
 
@@ -35,19 +40,34 @@ class LearningScene(WatchScene):
         super().__init__(self._twin(learner.episodes))
         learner.loop(learning=True).compile()
         self.probes = curves.Curves()
+        # Users' code may be plain Python, whose games take far longer.
+        games = curves.probe_games(learner) * (1 if learner.luck else 4)
+        self._probe_games = min(games, MOST_PROBE_GAMES)
         self._batches: Iterator[object] | None = self._train(episodes)
         self._panel = Layer()
         self.screen.explaining = False
         self.played = self.won = 0
 
     def _train(self, episodes: int) -> Iterator[None]:
-        """Exploring kills, so the curves come from games without it. Those teach it nothing."""
         learner, checkpoints = self.learner, len(self.learner.curve)
+        examiner = learner.loop()
         for _ in learner.training_batches(episodes):
+            yield
             if len(learner.curve) > checkpoints:
                 checkpoints = len(learner.curve)
-                self.probes.add(learner.episodes, curves.probe(learner))
-            yield
+                yield from self._probe(examiner)
+
+    def _probe(self, examiner: Loop[AnyState]) -> Iterator[None]:
+        """Exploring kills, so the curves come from new games without it, which teach nothing."""
+        end, deadline = examiner.episode + self._probe_games, time.perf_counter() + FRAME_BUDGET
+        while examiner.episode < end:
+            examiner.advance(PROBED_MOVES, end)
+            if time.perf_counter() > deadline:
+                yield
+                deadline = time.perf_counter() + FRAME_BUDGET
+        found = examiner.take_results() if self._probe_games else self.learner.curve[-1]
+        measures = {curves.WIN_RATE: found.win_rate, curves.SCORE: found.mean_score}
+        self.probes.add(self.learner.episodes, measures)
 
     def _take_snapshot(self) -> None:
         self.snapshots[self.learner.episodes] = copy.deepcopy(learned.take(self.learner))
@@ -132,7 +152,12 @@ class LearningScene(WatchScene):
             )
         if not self.screen.explaining:
             panel = canvas.cut(area, "right", PANEL_WIDTH, 10)
-            key = self.learner.episodes, self.run.episodes, bool(self._batches)
+            key = (
+                self.learner.episodes,
+                len(self.probes.episodes),
+                self.run.episodes,
+                bool(self._batches),
+            )
             self._panel.draw(canvas, panel, key, self._draw_curves)
         super().draw(canvas, area)
         if self._batches:
@@ -153,7 +178,7 @@ class LearningScene(WatchScene):
         marker = None if self._batches else self.run.episodes
         weights = (self.learner if self._batches else self.run).weights
         height = area.h / canvas.unit * (0.2 if weights else 0.48)
-        how = "without exploration" if curves.probe_games(self.learner) else "in training"
+        how = "without exploration" if self._probe_games else "in training"
         chart = partial(charts.line_chart, canvas, last_x=self.end, marker=marker)
         for name, color in ((curves.WIN_RATE, theme.YELLOW), (curves.SCORE, theme.CYAN)):
             box, percent = canvas.cut(area, "top", height, 6), name == curves.WIN_RATE
