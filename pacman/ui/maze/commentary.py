@@ -53,7 +53,7 @@ class Commentary:
         glossary = self.glossary or Glossary.guessed(weights)
         if state.terminal:
             otherwise = (
-                "The maze is cleared." if state.won else "Caught. X finds where it went wrong."
+                "The maze is cleared." if state.won else "Caught. Look back a few turns to see why."
             )
         else:
             otherwise = "There are no values to show for this position."

@@ -14,7 +14,7 @@ WIDTH = 520
 INVITATION = (
     "Drive with the arrow keys, and it learns from your moves. Or press . for one of its own."
 )
-COLUMNS = {"f": 44, "α": 58, "α · difference · f": 128, "weight": 132}  # with their widths
+COLUMNS = {"f": 44, "α": 66, "α · difference · f": 116, "weight": 146}  # with their widths
 
 
 def draw_lesson(
@@ -74,22 +74,25 @@ def _draw_changes(canvas: Canvas, area: Rect, changes: WeightChanges) -> dict[st
         canvas.text(spelled(changes.names[i]), name.midleft, 13, ink, width=name.w)
         canvas.text(_short(changes.features[i], 2), f.midright, 13, ink, "midright", width=f.w)
         if changes.alphas is not None:
-            size = _short(changes.alphas[i], 3)
+            size = _short(changes.alphas[i], 2)
             canvas.text(size, alpha.midright, 13, ink, "midright", width=alpha.w)
         bar = change.inflate(0, -canvas.px(3))
         canvas.surface.fill(theme.mix(theme.CARD, theme.RAISED, 0.55), bar)
-        old, new = canvas.columns(weight, 2, 12)
+        old, new = canvas.columns(weight, 2, 18)
         if moved[i]:
             tint = theme.mix(theme.CARD, theme.CYAN if moved[i] > 0 else theme.ORANGE, 0.55)
             charts.signed_bar(canvas, bar, moved[i] / largest, tint)
             step = "+" * int(moved[i] > 0) + _short(moved[i], 3)
             canvas.text(step, bar.center, 13, ink, "center", width=bar.w)
-            before = number(changes.before[i], 2)
+            before = number(changes.before[i], 3)
             canvas.text(before, old.midright, 13, theme.MUTED, "midright", width=old.w)
             canvas.text("→", weight.move(canvas.px(2), 0).center, 11, theme.MUTED, "center")
-        canvas.text(number(changes.after[i], 2), new.midright, 13, ink, "midright", width=new.w)
+        canvas.text(number(changes.after[i], 3), new.midright, 13, ink, "midright", width=new.w)
     return rows
 
 
 def _short(value: float, digits: int) -> str:
-    return number(value, 1) if abs(value) >= 100 else f"{value:z.{digits}g}".replace("-", "−")
+    """With that many significant digits, and no exponent."""
+    if not 1e-6 < abs(value) < 100:
+        return number(value, 0)
+    return np.format_float_positional(value, digits, fractional=False, trim="-").replace("-", "−")
