@@ -44,6 +44,7 @@ class App:
         self.showing_keys = False
         self._fullscreen = False
         self._hotspots: list[Hotspot] = []
+        self._covered: list[pygame.Rect] = []
         self._dragged: Hotspot | None = None
         self._mouse: Point = (-1, -1)
         self._held: set[int] = set()
@@ -118,8 +119,15 @@ class App:
             self.window.flip()
 
     def draw(self, surface: Surface) -> None:
-        surface.fill(theme.BACKGROUND)
+        """What the last frame covered is most likely covered again. If not, it is drawn twice."""
+        expected = self._covered
+        self._draw_around(surface, expected)
+        if any(part not in self._covered for part in expected):
+            self._draw_around(surface, self._covered)
+
+    def _draw_around(self, surface: Surface, covered: list[pygame.Rect]) -> None:
         canvas = Canvas(surface, mouse=self._mouse)
+        canvas.clear(covered)
         area = canvas.area.copy()
         foot = canvas.cut(area, "bottom", 38)
         self.scene.draw(canvas, canvas.inset(area, 10).move(0, canvas.px(4)))
@@ -131,7 +139,7 @@ class App:
             draw_hints(canvas, canvas.inset(foot, 4), self._keys())
         if self.showing_keys:
             draw_key_list(canvas, self._keys())
-        self._hotspots = canvas.hotspots
+        self._hotspots, self._covered = canvas.hotspots, canvas.covered
 
     def _keys(self) -> list[Key]:
         own = self.scene.keys

@@ -105,6 +105,7 @@ class Canvas:
         self.area = surface.get_rect()
         self.unit = unit or max(0.8, min(self.area.w / 1280, self.area.h / 720))
         self.hotspots: list[Hotspot] = []
+        self.covered: list[Rect] = []  # large parts of which every pixel has been drawn
 
     def px(self, units: float) -> int:
         return round(units * self.unit)
@@ -158,8 +159,17 @@ class Canvas:
         corner = rounded((2 * r + 1, 2 * r + 1), r, color)
         for anchor in ("topleft", "topright", "bottomleft", "bottomright"):
             self.surface.blit(corner, corner.get_rect(**{anchor: getattr(area, anchor)}))
-        self.surface.fill(color, area.inflate(-2 * r, 0))
-        self.surface.fill(color, area.inflate(0, -2 * r))
+        self.covered.append(self.surface.fill(color, area.inflate(0, -2 * r)))
+        for y in (area.top, area.bottom - r):
+            self.surface.fill(color, (area.x + r, y, area.w - 2 * r, r))
+
+    def clear(self, except_for: list[Rect]) -> None:
+        """Filling a large window is a third of a frame's time, and most of it is drawn over."""
+        parts = [self.area]
+        for hole in except_for:
+            parts = [piece for part in parts for piece in _around(part, part.clip(hole))]
+        for part in parts:
+            self.surface.fill(theme.BACKGROUND, part)
 
     def dim(self, area: Rect) -> None:
         self.surface.fill((70, 70, 80), area, pygame.BLEND_RGB_MULT)
@@ -216,6 +226,16 @@ class Canvas:
         return area.inflate(-2 * self.px(units), -2 * self.px(units))
 
 
+def _around(area: Rect, hole: Rect) -> list[Rect]:
+    if not hole:
+        return [area]
+    above = Rect(area.x, area.y, area.w, hole.y - area.y)
+    below = Rect(area.x, hole.bottom, area.w, area.bottom - hole.bottom)
+    left = Rect(area.x, hole.y, hole.x - area.x, hole.h)
+    right = Rect(hole.right, hole.y, area.right - hole.right, hole.h)
+    return [piece for piece in (above, below, left, right) if piece]
+
+
 class Layer:
     """A part of the screen that is drawn again only when its key changes."""
 
@@ -236,4 +256,4 @@ class Layer:
             self._key = key
             self._surface.fill(theme.BACKGROUND)
             paint(Canvas(self._surface, canvas.unit))
-        canvas.surface.blit(self._surface, area)
+        canvas.covered.append(canvas.surface.blit(self._surface, area))

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 import pygame
-from pygame import Rect
+from pygame import Rect, Surface
 
 from pacman.core.moves import EAST, NORTH, SOUTH, WEST
 from pacman.errors import InputError
 from pacman.ui import theme
-from pacman.ui.canvas import Canvas, Hotspot, lettering
+from pacman.ui.canvas import Canvas, Hotspot, lettering, new_surface
 from pacman.ui.sound import Sound
 
 ENTER = pygame.K_RETURN, pygame.K_KP_ENTER
@@ -110,25 +111,27 @@ class Scene:
         """The scene is closing, or the whole window is."""
 
 
+@lru_cache(256)
+def _hint(label: str, meaning: str, unit: float) -> Surface:
+    canvas = Canvas(new_surface((round(500 * unit), round(24 * unit))), unit)
+    cap = _draw_cap(canvas, label, canvas.area.midleft, "midleft")
+    end = canvas.text(meaning, (cap.right + canvas.px(6), cap.centery), 13, theme.MUTED).right
+    return canvas.surface.subsurface(0, 0, end, canvas.area.h)
+
+
 def draw_hints(canvas: Canvas, area: Rect, keys: list[Key]) -> None:
     """Key caps with their meanings, which can be clicked. The last key always gets a place."""
-
-    def width(key: Key) -> int:
-        parts = (lettering(text, canvas.px(13), theme.TEXT) for text in (key.label, key.meaning))
-        return sum(part.get_width() for part in parts) + canvas.px(36)
-
-    shown = list(keys)
-    while len(shown) > 1 and sum(map(width, shown)) > area.w:
-        del shown[-2]
-    x = area.centerx - (sum(map(width, shown)) - canvas.px(18)) // 2
-    for key in shown:
-        cap = _draw_cap(canvas, key.label, (x, area.centery), "midleft")
-        canvas.text(key.meaning, (cap.right + canvas.px(6), area.centery), 13, theme.MUTED)
-        if len(key.actions) == 1:
-            (action,) = key.actions.values()
-            place = Rect(x, area.y, width(key) - canvas.px(18), area.h)
+    shown, gap = [(key, _hint(key.label, key.meaning, canvas.unit)) for key in keys], canvas.px(18)
+    width = sum(image.get_width() + gap for _, image in shown)
+    while len(shown) > 1 and width > area.w:
+        width -= shown.pop(-2)[1].get_width() + gap
+    x = area.centerx - (width - gap) // 2
+    for key, image in shown:
+        place = canvas.surface.blit(image, image.get_rect(midleft=(x, area.centery)))
+        if len(actions := set(key.actions.values())) == 1:
+            (action,) = actions
             canvas.hotspots.append(Hotspot(place, lambda _, action=action: action()))  # type: ignore[misc]
-        x += width(key)
+        x = place.right + gap
 
 
 def draw_key_list(canvas: Canvas, keys: list[Key]) -> None:

@@ -5,7 +5,7 @@ from pygame import Rect
 from pacman.core.moves import NAMES
 from pacman.learning.agent import Explanation
 from pacman.maze.hindsight import Verdict
-from pacman.maze.outlook import Outlook, outlook
+from pacman.maze.outlook import outlook
 from pacman.maze.state import State
 from pacman.ui import theme
 from pacman.ui.canvas import Canvas, Layer
@@ -25,7 +25,9 @@ class Commentary:
         self.pointed: str | int | None = None  # a feature's name, or a move
         self.pointables: Pointables = {}  # on the screen
         self._panel = Layer()
-        self._outlook: tuple[State, int, Outlook] | None = None
+        self._tiles: overlays.Tiles = []
+        self._tiled: State | None = None
+        self._tiled_for = 0, 0  # the move, and the size of a cell
 
     def prepare(self, state: State) -> None:
         """Compile now, and not in the first frame."""
@@ -49,8 +51,9 @@ class Commentary:
         explanation: Explanation | None,
         chosen: int | None,
     ) -> None:
-        weights = explanation.weights if explanation else {}
-        glossary = self.glossary or Glossary.guessed(weights)
+        if self.glossary is None and explanation and explanation.weights:
+            self.glossary = Glossary.guessed(explanation.weights)
+        glossary = self.glossary or Glossary({})
         if state.terminal:
             otherwise = (
                 "The maze is cleared." if state.won else "Caught. Look back a few turns to see why."
@@ -86,9 +89,10 @@ class Commentary:
     ) -> None:
         state = stage.after
         if (move := self._surveyed_move(state, chosen)) is not None:
-            if not self._outlook or self._outlook[0] is not state or self._outlook[1] != move:
-                self._outlook = state, move, outlook(state, move, overlays.REACH_TURNS)
-            overlays.draw_outlook(canvas, view, self._outlook[2])
+            if state is not self._tiled or (move, view.cell) != self._tiled_for:
+                self._tiled, self._tiled_for = state, (move, view.cell)
+                self._tiles = overlays.tiles_of(view, outlook(state, move, overlays.REACH_TURNS))
+            overlays.draw_tiles(canvas, view, self._tiles)
         if self.verdict:
             overlays.draw_tags(canvas, area, view, stage, verdict.chance_tags(self.verdict))
         elif explanation:

@@ -21,8 +21,10 @@ SAFE_TINT = theme.mix(theme.BACKGROUND, theme.GREEN, 0.27)
 _SHIFTS = sorted(product(range(5), range(-3, 4)), key=lambda shift: 1.5 * shift[0] + abs(shift[1]))
 
 Tag = tuple[int, str, Color]  # a move, its text and its colour
+Tiles = list[tuple[Surface, int, int]]
 
 
+@lru_cache
 def reach_tint(turns: int) -> Color:
     return theme.mix(theme.BACKGROUND, theme.RED, 0.5 - 0.36 * turns / REACH_TURNS)
 
@@ -35,14 +37,21 @@ def _tile(cell: int, color: Color) -> Surface:
     return tile
 
 
-def draw_outlook(canvas: Canvas, view: MazeView, outlook: Outlook) -> None:
-    """Each pixel keeps the lighter colour, so the tints seem to lie under dots and figures."""
+def tiles_of(view: MazeView, outlook: Outlook) -> Tiles:
+    """With their corners, counted from the maze's."""
     tints = {cell: reach_tint(turns) for cell, turns in outlook.reach.items()}
+    tints |= dict.fromkeys(outlook.safe, SAFE_TINT)
+    maze, side, cells = view.maze, view.cell, list(tints)
+    xs, ys = (maze.x[cells] * side).tolist(), ((maze.height - 1 - maze.y[cells]) * side).tolist()
+    return [(_tile(side, tint), x, y) for tint, x, y in zip(tints.values(), xs, ys, strict=True)]
+
+
+def draw_tiles(canvas: Canvas, view: MazeView, tiles: Tiles) -> None:
+    """Each pixel keeps the lighter colour, so the tints seem to lie under dots and figures."""
+    left, top = view.area.topleft
     canvas.surface.set_clip(view.visible)
-    for cell, tint in (tints | dict.fromkeys(outlook.safe, SAFE_TINT)).items():
-        tile = _tile(view.cell, tint)
-        place = tile.get_rect(center=view.point((int(view.maze.x[cell]), int(view.maze.y[cell]))))
-        canvas.surface.blit(tile, place, special_flags=pygame.BLEND_RGB_MAX)
+    placed = [(tile, (left + x, top + y)) for tile, x, y in tiles]
+    canvas.surface.fblits(placed, pygame.BLEND_RGB_MAX)
     canvas.surface.set_clip(None)
 
 

@@ -38,6 +38,7 @@ class MazeScreen:
         closeness = canvas.px(CLOSE_UP_CELL) if self.is_vast and self.close_up else 1
         self.view.fit(area, closeness, canvas.px(LARGEST_CELL))
         self.view.draw(canvas, self.stage)
+        canvas.covered.append(self.view.visible.copy())
         # The heading and the caption hug the maze, wherever its shape has left it.
         head.bottom = self.view.visible.top - canvas.px(4)
         head.inflate_ip(
