@@ -1,7 +1,8 @@
+from concurrent.futures import Future
+
 import pygame
 
 from pacman.ui.app import App
-from pacman.ui.busy import Busy
 
 
 class Driver:
@@ -22,6 +23,24 @@ class Driver:
         for name in names:
             self.send(pygame.KEYDOWN, key=pygame.key.key_code(name))
             self.send(pygame.KEYUP, key=pygame.key.key_code(name))
+
+    def type(self, text):
+        for letter in text:
+            self.tap(letter.lower())
+            self.send(pygame.TEXTINPUT, text=letter)
+
+    def reach(self, kind):
+        self.until(lambda: isinstance(self.scene, kind), 50)
+        return self.scene
+
+    def choose(self, label):
+        """Go down a menu to that row."""
+        labels = [row.label for row in self.scene.rows]
+        self.tap(*["down"] * ((labels.index(label) - self.scene.selected) % len(labels)))
+
+    @property
+    def notice(self):
+        return self.app._notice
 
     def click(self, point):
         self.send(pygame.MOUSEBUTTONDOWN, pos=point, button=1)
@@ -44,8 +63,9 @@ class Driver:
         for _ in range(frames):
             if condition():
                 break
-            if isinstance(self.scene, Busy):
-                self.scene._next.exception()
+            for work in vars(self.scene).values():
+                if isinstance(work, Future):
+                    work.exception()
             self.scene.update(0.02)
         self.app.frame([], 0)
         assert condition() or not must

@@ -12,6 +12,7 @@ from pacman.storage import scores
 from pacman.ui import app as app_module
 from pacman.ui.app import App
 from pacman.ui.busy import Busy
+from pacman.ui.canvas import new_surface
 from pacman.ui.grid.scene import GridScene
 from pacman.ui.maze.learning import LearningScene
 from pacman.ui.maze.play import PlayScene, keyboard_run
@@ -168,6 +169,8 @@ def test_finding_a_loss_and_looking_back_at_it(window):
     driver.until(lambda: not driver.scene.searching)
     assert driver.scene.game == lost
     driver.until(lambda: not driver.scene.loop.playing)
+    driver.wait(10)
+    assert driver.scene.game == lost
     driver.tap("b")
     assert driver.scene.position == driver.scene.playback.deaths[0]
     assert driver.scene.screen.explanation.weights == run.weights
@@ -177,7 +180,7 @@ def test_a_replay_steps_scrubs_and_jumps_to_each_death(window):
     driver = window(ReplayScene(pacman.record(pacman.train("random", "small", seed=1, lives=3))))
     scene = driver.scene
     for death in scene.playback.deaths:
-        driver.tap("down")
+        driver.tap("]")
         assert scene.position == death
     driver.tap("right", "right", "left", "left")
     assert scene.stage.after.score == scene.playback.scores[scene.length - 3]
@@ -196,6 +199,26 @@ def test_watching_it_learn_changes_nothing_and_shows_each_stage(window):
     driver.tap("]", "]")
     assert driver.scene.run.weights == pacman.train("approxq", "small", episodes=10, seed=2).weights
     driver.until(lambda: driver.scene.run.episodes == 120)
+
+
+def test_the_learning_curve_is_of_games_without_exploration(window):
+    saved = []
+    run = make_run("maze", "approxq", 0, layout="small", epsilon=0.5)
+    driver = window(LearningScene(run, 100, lambda: saved.append(1)))
+    driver.until(lambda: saved)
+    shown = driver.scene.smoothed("win rate")[-1][1]
+    assert (
+        run.curve[-1].win_rate < 0.3 < shown == pytest.approx(run.evaluate(300).win_rate, abs=0.15)
+    )
+
+
+def test_a_frame_leaves_nothing_of_the_one_before(window):
+    driver = window(WatchScene(pacman.train("approxq", "small", episodes=30, seed=0)))
+    for keys in ("space", "e", "e", "h", "h", "b", "escape"):
+        driver.tap(keys)
+        driver.app.draw(fresh := new_surface(driver.app.window.size))
+        shown = driver.app.window.get_surface()
+        assert pygame.image.tobytes(shown, "RGB") == pygame.image.tobytes(fresh, "RGB")
 
 
 def test_closing_during_training_keeps_what_was_learned(window):
