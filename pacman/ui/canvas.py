@@ -243,10 +243,6 @@ class Layer:
         self._key: object = None
         self._surface = new_surface((0, 0))
 
-    @property
-    def is_drawn(self) -> bool:
-        return self._key is not None
-
     def draw(
         self, canvas: Canvas, area: Rect, key: object, paint: Callable[[Canvas], object]
     ) -> None:

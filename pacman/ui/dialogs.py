@@ -65,6 +65,10 @@ class Prompt(Question):
     def __init__(self, title: str, detail: str, text: str, take: Callable[[str], object]) -> None:
         super().__init__(title, detail, {"OK": lambda: take(self.text.strip())})
         self.text, self._is_suggestion = text, True
+        pygame.key.start_text_input()
+
+    def leave(self) -> None:
+        pygame.key.stop_text_input()
 
     @property
     def keys(self) -> list[Key]:
@@ -78,8 +82,7 @@ class Prompt(Question):
         self.text, self._is_suggestion = self.text[:-1], False
 
     def handle(self, event: pygame.Event) -> None:
-        # The key that opened the prompt sends its letter afterwards, before anything is drawn.
-        if event.type == pygame.TEXTINPUT and self._backdrop.is_drawn:
+        if event.type == pygame.TEXTINPUT:
             self.text = (("" if self._is_suggestion else self.text) + event.text)[:LONGEST_ANSWER]
             self._is_suggestion = False
 
