@@ -7,7 +7,7 @@ import pygame
 from pygame import Surface
 
 from pacman.ui import theme
-from pacman.ui.canvas import Canvas, Hotspot, Point
+from pacman.ui.canvas import Canvas, Hotspot, Point, Repainter
 from pacman.ui.keyboard import meant
 from pacman.ui.maze import sprites
 from pacman.ui.scene import DIRECTION_KEYS, Key, Scene, draw_hints, draw_key_list
@@ -44,7 +44,7 @@ class App:
         self.showing_keys = False
         self._fullscreen = False
         self._hotspots: list[Hotspot] = []
-        self._covered: list[pygame.Rect] = []
+        self._repainter = Repainter()
         self._dragged: Hotspot | None = None
         self._mouse: Point = (-1, -1)
         self._held: set[int] = set()
@@ -119,15 +119,11 @@ class App:
             self.window.flip()
 
     def draw(self, surface: Surface) -> None:
-        """What the last frame covered is most likely covered again. If not, it is drawn twice."""
-        expected = self._covered
-        self._draw_around(surface, expected)
-        if any(part not in self._covered for part in expected):
-            self._draw_around(surface, self._covered)
-
-    def _draw_around(self, surface: Surface, covered: list[pygame.Rect]) -> None:
         canvas = Canvas(surface, mouse=self._mouse)
-        canvas.clear(covered)
+        self._repainter.paint(canvas, self._paint)
+        self._hotspots = canvas.hotspots
+
+    def _paint(self, canvas: Canvas) -> None:
         area = canvas.area.copy()
         foot = canvas.cut(area, "bottom", 38)
         self.scene.draw(canvas, canvas.inset(area, 10).move(0, canvas.px(4)))
@@ -139,7 +135,6 @@ class App:
             draw_hints(canvas, canvas.inset(foot, 4), self._keys())
         if self.showing_keys:
             draw_key_list(canvas, self._keys())
-        self._hotspots, self._covered = canvas.hotspots, canvas.covered
 
     def _keys(self) -> list[Key]:
         own = self.scene.keys

@@ -49,6 +49,10 @@ def fitted(text: str, pixels: int, bold: bool, width: float) -> tuple[str, int]:
 def lettering(
     text: str, pixels: int, color: Color, bold: bool = False, width: int = 8000
 ) -> Surface:
+    if text.isprintable() and 0 < len(text) < 40:  # most fit, and measuring costs as much again
+        image = font(pixels, bold).render(text, True, color)
+        if image.get_width() <= width:
+            return image
     text, pixels = fitted(text, pixels, bold, width)
     return font(pixels, bold).render(text or " ", True, color)
 
@@ -236,11 +240,28 @@ def _around(area: Rect, hole: Rect) -> list[Rect]:
     return [piece for piece in (above, below, left, right) if piece]
 
 
+class Repainter:
+    """Clears only what the last painting left uncovered. If that was too little, twice."""
+
+    def __init__(self) -> None:
+        self._covered: list[Rect] = []
+
+    def paint(self, canvas: Canvas, paint: Callable[[Canvas], object]) -> None:
+        for _ in range(2):
+            expected, canvas.covered, canvas.hotspots = self._covered, [], []
+            canvas.clear(expected)
+            paint(canvas)
+            self._covered = canvas.covered
+            if all(part in canvas.covered for part in expected):
+                return
+
+
 class Layer:
     """A part of the screen that is drawn again only when its key changes."""
 
     def __init__(self) -> None:
         self._key: object = None
+        self._repainter = Repainter()
         self._surface = new_surface((0, 0))
 
     def draw(
@@ -250,6 +271,5 @@ class Layer:
             if self._surface.get_size() != area.size:
                 self._surface = new_surface(area.size)
             self._key = key
-            self._surface.fill(theme.BACKGROUND)
-            paint(Canvas(self._surface, canvas.unit))
+            self._repainter.paint(Canvas(self._surface, canvas.unit), paint)
         canvas.covered.append(canvas.surface.blit(self._surface, area))
