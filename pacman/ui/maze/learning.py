@@ -2,6 +2,7 @@
 
 import copy
 import time
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import fmean
@@ -24,7 +25,7 @@ from pacman.ui.maze.timed import FRAME_BUDGET
 from pacman.ui.maze.watch import WatchScene
 from pacman.ui.scene import Key
 
-SMOOTHING = 6  # probes, each of a few games
+SMOOTHING = 0.55  # a point is the mean of the probes since this share of its episodes
 MOST_PROBE_GAMES, PROBED_MOVES = 30, 100
 LONGEST_SHOWING = 250  # turns of an early policy, which may never finish its game
 
@@ -51,6 +52,8 @@ class LearningScene(WatchScene):
     def _train(self, episodes: int) -> Iterator[None]:
         learner, checkpoints = self.learner, len(self.learner.curve)
         examiner = learner.loop()
+        if self._probe_games:
+            yield from self._probe(examiner)
         for _ in learner.training_batches(episodes):
             yield
             if len(learner.curve) > checkpoints:
@@ -166,10 +169,10 @@ class LearningScene(WatchScene):
             )
 
     def smoothed(self, name: str) -> list[tuple[int, float]]:
-        values = self.probes.series.get(name, [])
+        values, times = self.probes.series.get(name, []), self.probes.episodes
         return [
-            (episodes, fmean(values[max(0, count - SMOOTHING) : count]))
-            for count, episodes in enumerate(self.probes.episodes, 1)
+            (episodes, fmean(values[bisect_left(times, SMOOTHING * episodes) : count]))
+            for count, episodes in enumerate(times, 1)
         ]
 
     def _draw_curves(self, canvas: Canvas) -> None:
