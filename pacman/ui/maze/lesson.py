@@ -10,11 +10,11 @@ from pacman.ui.maze.glossary import spelled
 from pacman.ui.maze.tutor import WEIGHT_RULE, Lesson
 from pacman.ui.theme import number
 
-WIDTH = 520
+WIDTH = 530
 INVITATION = (
     "Drive with the arrow keys, and it learns from your moves. Or press . for one of its own."
 )
-COLUMNS = {"f": 44, "α": 66, "α · difference · f": 116, "weight": 146}  # with their widths
+COLUMNS = {"f": 44, "α": 58, "α · difference · f": 134, "weight": 142}  # with their widths
 
 
 def draw_lesson(

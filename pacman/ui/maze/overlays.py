@@ -89,6 +89,7 @@ def draw_tags(
         )
         if spot := next((spot for spot in spots if spot.collidelist(figures + placed) < 0), None):
             placed.append(spot)
+            canvas.card(spot.inflate(canvas.px(3), canvas.px(3)), theme.BACKGROUND, 9)
             canvas.card(spot, paper, 8)
             canvas.surface.blit(image, image.get_rect(center=spot.center))
     return placed

@@ -34,7 +34,7 @@ def draw_verdict(canvas: Canvas, area: Rect, verdict: Verdict) -> None:
     area, (heading, sentence) = canvas.inset(area, 14), in_words(verdict)
     head, turns = canvas.cut(area, "top", 24, 4), verdict.death - verdict.position
     canvas.text(heading, head.midleft, 19, theme.ORANGE, bold=True)
-    when = f"{turns} turn{'s' * (turns > 1)} before the fatal one" if turns else "the fatal turn"
+    when = f"{turns} turn{'s' * (turns > 1)} earlier" if turns else "the fatal turn"
     canvas.text(when, head.midright, 13, theme.MUTED, "midright", width=head.w * 0.44)
     canvas.text(sentence, canvas.cut(area, "top", 22, 6).midleft, 16, width=area.w)
     method = (

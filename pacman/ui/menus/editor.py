@@ -219,7 +219,8 @@ class EditorScene(Scene):
         draw_options(canvas, canvas.cut(area, "bottom", 38, 8), trying, self.attempt)
         canvas.cut(area, "top", 14)
         lines = [
-            f"✗ {cause[0].upper()}{cause[1:]}" + f" ({len(points)} cells)" * (len(points) > 1)
+            f"✗ {cause[0].upper()}{cause[1:]}"
+            + f" ({len(points)}\N{NO-BREAK SPACE}cells)" * (len(points) > 1)
             for cause, points in problems.items()
         ]
         color = theme.RED if problems else theme.GREEN
