@@ -13,14 +13,24 @@ from PIL import Image
 import pacman
 from pacman.api import make_run
 from pacman.cli.main import main
+from pacman.maze.hindsight import turning_point
 from pacman.ui.app import App
 from pacman.ui.canvas import new_surface
 from pacman.ui.grid.lab import Lab
 from pacman.ui.grid.scene import GridScene
+from pacman.ui.maze.glossary import Glossary
 from pacman.ui.maze.learning import LearningScene
 from pacman.ui.maze.play import PlayScene, keyboard_run
+from pacman.ui.maze.reasons import sentence
+from pacman.ui.maze.replay import ReplayScene
+from pacman.ui.maze.tutor import Tutor
+from pacman.ui.maze.updating import UpdateScene
 from pacman.ui.maze.watch import WatchScene
+from pacman.ui.menus.document import Document
+from pacman.ui.menus.editor import EditorScene
+from pacman.ui.menus.setup import Setup
 from pacman.ui.scene import Scene
+from pacman.ui.title import TitleScene
 
 IMAGES = Path(__file__).resolve().parent / "images"
 PLOTS = {
@@ -69,13 +79,51 @@ def draw_grids() -> None:
     pacman.save_picture(solved, IMAGES / "teleports.svg", theme="light")
 
 
+def draw_menus() -> None:
+    shoot("title", TitleScene(), "+60")
+    editor = EditorScene(Document.open("generated:7"), Setup())
+    for cell in ((3, 1), (1, 3)):
+        editor.editor.touch(cell)
+        editor.editor.release()
+    shoot("editor", editor, "")
+
+
+def draw_insides() -> None:
+    run = pacman.train(seed=1, ghosts="chase")
+    watching = WatchScene(run)
+    while not (
+        (found := watching.screen.explanation)
+        and len(found.values) > 2
+        and watching.stage.after.moves > 30
+        and "trap" in sentence(found, watching.screen.chosen, Glossary.guessed(found.weights))
+    ):
+        (watching.play_turn if watching.loop.playing else watching.next_game)()
+        watching.stage.show(watching.loop.state.copy())
+    shoot("watch", watching, "space")
+    games = (pacman.record(run, game) for game in range(1000))
+    for game in games:
+        playback = game.play()
+        if playback.deaths:
+            verdict = turning_point(playback, playback.deaths[0], "chase")
+            if verdict.is_mistake and verdict.chances[verdict.made] < 0.5:
+                break
+    scene = ReplayScene(game)
+    scene.verdicts[verdict.death] = verdict
+    shoot("mistake", scene, "x")
+    tutor = Tutor(make_run(pacman.MazeWorld, "approxq", 1, layout="small"))
+    tutor.hurry(299)
+    tutor.step()
+    shoot("update", UpdateScene(tutor), "")
+
+
 def draw_all() -> None:
+    draw_menus()
+    draw_insides()
     shoot("play", PlayScene(keyboard_run(1, {})), "left +35 up +90")
-    shoot("watch", WatchScene(pacman.train(seed=1, ghosts="chase")), "+340 space +20")
     shoot(
         "learning",
         LearningScene(make_run(pacman.MazeWorld, "approxq", 1), 2000, lambda: None),
-        "+150 ] ] ] +200",
+        "+400 ] ] ] +200",
     )
     draw_grids()
     for name, command in PLOTS.items():
