@@ -36,3 +36,13 @@ def number(value: float, decimals: int | None = None) -> str:
         decimals = 0 if abs(value) >= 1000 else 1 if abs(value) >= 10 else 2
     text = f"{value:.1e}" if abs(value) >= 1e7 else f"{value:z.{decimals}f}"
     return text.replace("-", "−")
+
+
+def signed(reward: float) -> str:
+    return f"{reward:+g}".replace("-", "−") if reward else "0"
+
+
+def term(value: float, decimals: int = 2) -> str:
+    """In brackets if negative, for use after an operator."""
+    text = number(value, decimals)
+    return f"({text})" if text.startswith("−") else text

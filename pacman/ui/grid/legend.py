@@ -6,9 +6,8 @@ from pygame import Rect
 from pacman.gridworld.grid import ALL_MOVES
 from pacman.ui.grid.palette import Palette
 from pacman.ui.grid.snapshot import BESIDE, VALUES, VISITS, Snapshot
-from pacman.ui.grid.terrain import signed
 from pacman.ui.pen import Pen, text_width
-from pacman.ui.theme import Color
+from pacman.ui.theme import Color, signed
 
 SIZE, GAP, BAR, SHADES = 13, 20, 170, 85
 

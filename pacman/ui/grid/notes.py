@@ -16,7 +16,7 @@ from pacman.learning.solver import Solver
 from pacman.learning.updates import Update
 from pacman.planning.bellman import q_table
 from pacman.ui.grid.moves import Move
-from pacman.ui.theme import number
+from pacman.ui.theme import number, term
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,6 @@ class Lesson:
         """The step size, if the update was the usual one. No change fits any rule."""
         update = self.update
         return update.alpha if update and (update.old != update.new or not self.waits) else None
-
-
-def _term(value: float, decimals: int = 2) -> str:
-    """In brackets if negative, for use after an operator."""
-    text = number(value, decimals)
-    return f"({text})" if text.startswith("−") else text
 
 
 def _discounted(gamma: float, text: str) -> str:
@@ -98,9 +92,9 @@ def _formula(name: str, update: Update, payoff: float) -> str:
     if update.alpha is None or update.future is None:
         ending = f" and an exit worth {number(payoff, 2)}" if payoff else ""
         return f"{name}: {old} → {new}, after a reward of {reward}{ending}"
-    target = f"{reward} + {_discounted(update.gamma, _term(update.future + payoff))}"
+    target = f"{reward} + {_discounted(update.gamma, term(update.future + payoff))}"
     alpha = step_size_text(update.alpha)
-    return f"{name} ← {old} + {alpha} × ({target} − {_term(update.old)}) = {new}"
+    return f"{name} ← {old} + {alpha} × ({target} − {term(update.old)}) = {new}"
 
 
 def describe_special(special: Special, living_reward: float) -> str:
@@ -145,7 +139,7 @@ def _bellman_sum(run: GridRun, V: Floats, s: int, moves: tuple[int, ...]) -> tup
     for p, to, r in (outcome for a in moves for outcome in mdp.transitions(s, a)):
         outcomes[to] = outcomes.get(to, 0.0) + p / len(moves)
         reward += p * r / len(moves)
-    values = {to: _term(V[to], _decimals(V[to])) for to in outcomes}
+    values = {to: term(V[to], _decimals(V[to])) for to in outcomes}
     terms = " + ".join(f"{chance:.3g} × {values[to]}" for to, chance in outcomes.items())
     future = f"({terms})" if len(outcomes) > 1 else next(iter(values.values()))
     total = reward + mdp.gamma * sum(chance * V[to] for to, chance in outcomes.items())

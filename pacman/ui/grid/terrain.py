@@ -8,15 +8,11 @@ from pacman.ui import theme
 from pacman.ui.grid.frame import AHEAD, Frame
 from pacman.ui.grid.palette import Palette, ink_on
 from pacman.ui.pen import Colors, Pen, arrow, disc, outline, square, text_width
-from pacman.ui.theme import Color
+from pacman.ui.theme import Color, signed
 
 MOST_LANDMARKS = 100  # jumps, or exits and starts on a heat map; more would hide the values
 BADGES_FROM = 44  # pixels a cell
 LABEL_SIZE = 13
-
-
-def signed(reward: float) -> str:
-    return f"{reward:+g}".replace("-", "−") if reward else "0"
 
 
 def draw_terrain(pen: Pen, frame: Frame, palette: Palette, grounds: Colors) -> None:

@@ -7,16 +7,12 @@ from pacman.core.moves import NAMES
 from pacman.errors import InputError
 from pacman.learning.loop import Loop
 from pacman.learning.updates import Update, WeightChanges, advance_and_watch_weights, shows_updates
-from pacman.ui.theme import number
+from pacman.ui.theme import number, signed, term
 
 DIFFERENCE = "difference = r + γ · max Q(s′, a′) − Q(s, a)"
 OTHER_DIFFERENCE = "difference = r + γ · (what it expects of s′) − Q(s, a)"
 WEIGHT_RULE = "w ← w + α · difference · f"
 MOVES_AT_ONCE = 10_000  # Ctrl-C gets through between these
-
-
-def _term(value: float) -> str:
-    return f"({number(value, 2)})" if round(value, 2) < 0 else number(value, 2)
 
 
 @dataclass(frozen=True)
@@ -39,8 +35,8 @@ class Lesson:
         update = self.update
         if update.future is None or update.difference is None:
             return f"{self.effect}, after a reward of {number(update.reward, 2)}"
-        target = f"{number(update.reward, 2)} + {update.gamma:g} × {_term(update.future)}"
-        return f"{target} − {_term(update.old)} = {number(update.difference, 2)}"
+        target = f"{number(update.reward, 2)} + {update.gamma:g} × {term(update.future)}"
+        return f"{target} − {term(update.old)} = {number(update.difference, 2)}"
 
     @property
     def effect(self) -> str:
@@ -80,9 +76,9 @@ class Tutor:
         went = f"{'It' if move is None else 'You'} went {NAMES[loop.next_move()]}"
         update, changes = advance_and_watch_weights(loop)
         fate = " and won" if loop.state.won else " and got caught" if loop.state.died else ""
-        heading = f"{went}{fate}, for {loop.reward:+,g}".replace("-", "−")
+        heading = f"{went}{fate}, for {signed(loop.reward)}"
         if update.reward != loop.reward:
-            heading += f", which it counts as {update.reward:+,g}".replace("-", "−")
+            heading += f", which it counts as {signed(update.reward)}"
         self.lesson = Lesson(heading, update, changes)
 
     def hurry(self, moves: int, last_episode: int = 2**62) -> None:
