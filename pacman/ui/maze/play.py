@@ -53,6 +53,7 @@ class PlayScene(LiveScene):
             *self.zoom_keys,
             Key("R", "restart", {pygame.K_r: self.restart}),
             self.rewind_key,
+            self.mistake_key,
         ]
 
     @property
