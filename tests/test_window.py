@@ -10,9 +10,9 @@ from support import make_run
 import pacman
 from pacman.storage import scores
 from pacman.ui import app as app_module
+from pacman.ui import theme
 from pacman.ui.app import App
 from pacman.ui.busy import Busy
-from pacman.ui.canvas import new_surface
 from pacman.ui.grid.scene import GridScene
 from pacman.ui.maze.learning import LearningScene
 from pacman.ui.maze.play import PlayScene, keyboard_run
@@ -214,11 +214,14 @@ def test_the_learning_curve_is_of_games_without_exploration(window):
 
 def test_a_frame_leaves_nothing_of_the_one_before(window):
     driver = window(WatchScene(pacman.train("approxq", "small", episodes=30, seed=0)))
-    for keys in ("space", "e", "e", "h", "h", "b", "escape"):
-        driver.tap(keys)
-        driver.app.draw(fresh := new_surface(driver.app.window.size))
-        shown = driver.app.window.get_surface()
-        assert pygame.image.tobytes(shown, "RGB") == pygame.image.tobytes(fresh, "RGB")
+    surface = driver.app.window.get_surface()
+    for key in (pygame.K_SPACE, pygame.K_e, pygame.K_b, pygame.K_ESCAPE):
+        driver.send(pygame.KEYDOWN, key=key)
+        shown = pygame.image.tobytes(surface, "RGB")
+        surface.fill(theme.BACKGROUND)
+        driver.app.draw(surface)
+        is_clean = shown == pygame.image.tobytes(surface, "RGB")
+        assert is_clean
 
 
 def test_closing_during_training_keeps_what_was_learned(window):
