@@ -8,12 +8,13 @@ import pygame
 from pygame import Surface
 
 from pacman.ui import theme
-from pacman.ui.canvas import Canvas, Hotspot, Point
+from pacman.ui.canvas import Canvas, Hotspot, Point, Repainter
 from pacman.ui.gamepad import Gamepads
 from pacman.ui.keyboard import meant
 from pacman.ui.maze import sprites
 from pacman.ui.scene import DIRECTION_KEYS, Key, Scene, draw_hints, draw_key_list
 from pacman.ui.sound import Sound
+from pacman.ui.title import open_dropped
 
 FPS = 60
 USUAL_SIZE, SMALLEST_SIZE = (1280, 800), (800, 600)
@@ -45,6 +46,7 @@ class App:
         self.showing_keys = False
         self._fullscreen = False
         self._hotspots: list[Hotspot] = []
+        self._repainter = Repainter()
         self._dragged: Hotspot | None = None
         self._mouse: Point = (-1, -1)
         self._held: set[int] = set()
@@ -64,6 +66,16 @@ class App:
     def pop(self) -> None:
         self._hotspots, self._dragged = [], None
         self.scenes.pop().leave()
+        if self.scenes:
+            self.scene.resume()
+
+    def go_back(self) -> None:
+        if not self.scene.objects_to_leaving(self.pop):
+            self.pop()
+
+    def quit(self) -> None:
+        while self.scenes and not self.scene.objects_to_leaving(self.quit):
+            self.pop()
 
     def replace(self, scene: Scene) -> None:
         self.pop()
@@ -111,8 +123,11 @@ class App:
             self.window.flip()
 
     def draw(self, surface: Surface) -> None:
-        surface.fill(theme.BACKGROUND)
         canvas = Canvas(surface, mouse=self._mouse)
+        self._repainter.paint(canvas, self._paint)
+        self._hotspots = canvas.hotspots
+
+    def _paint(self, canvas: Canvas) -> None:
         area = canvas.area.copy()
         foot = canvas.cut(area, "bottom", 38)
         self.scene.draw(canvas, canvas.inset(area, 10).move(0, canvas.px(4)))
@@ -124,18 +139,17 @@ class App:
             draw_hints(canvas, canvas.inset(foot, 4), self._keys())
         if self.showing_keys:
             draw_key_list(canvas, self._keys())
-        self._hotspots = canvas.hotspots
 
     def _keys(self) -> list[Key]:
         own = self.scene.keys
         taken = {code for key in own for code in key.actions}
-        common = [
-            Key("Esc", "back" if len(self.scenes) > 1 else "quit", {pygame.K_ESCAPE: self.pop}),
+        general = [
+            Key("Esc", "back" if len(self.scenes) > 1 else "quit", {pygame.K_ESCAPE: self.go_back}),
             Key("M", "sound on" if self.sound.muted else "mute", {pygame.K_m: self.sound.toggle}),
             Key("F11", "full screen", {pygame.K_F11: self._toggle_fullscreen}),
             Key("H", "all keys", {pygame.K_h: self._show_keys}),
         ]
-        return own + [key for key in common if taken.isdisjoint(key.actions)]
+        return [*own, *(key for key in general if not taken & key.actions.keys())]
 
     def _show_keys(self) -> None:
         self.showing_keys = True
@@ -158,8 +172,9 @@ class App:
             self._held.discard(event.key)
 
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            while self.scenes:
-                self.pop()
+            self.quit()
+        elif event.type == pygame.DROPFILE:
+            open_dropped(self, event.file)
         elif self.showing_keys and event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self.showing_keys = is_repeat
         elif event.type == pygame.KEYDOWN:

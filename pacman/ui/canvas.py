@@ -49,8 +49,23 @@ def fitted(text: str, pixels: int, bold: bool, width: float) -> tuple[str, int]:
 def lettering(
     text: str, pixels: int, color: Color, bold: bool = False, width: int = 8000
 ) -> Surface:
+    if text.isprintable() and 0 < len(text) < 40:  # most fit, and measuring costs as much again
+        image = font(pixels, bold).render(text, True, color)
+        if image.get_width() <= width:
+            return image
     text, pixels = fitted(text, pixels, bold, width)
     return font(pixels, bold).render(text or " ", True, color)
+
+
+@lru_cache(128)
+def wrapped(text: str, pixels: int, color: Color, bold: bool, room: tuple[int, int]) -> Surface:
+    """Text in lines, set somewhat smaller if that is what it takes to fit."""
+    text = text[:2000].replace("\0", "")
+    for size in range(pixels, round(pixels * 0.7) - 1, -1):
+        image = font(size, bold).render(text, True, color, None, room[0])
+        if image.get_height() <= room[1]:
+            break
+    return image
 
 
 def new_surface(size: tuple[int, int], color: Color = theme.BACKGROUND) -> Surface:
@@ -94,6 +109,7 @@ class Canvas:
         self.area = surface.get_rect()
         self.unit = unit or max(0.8, min(self.area.w / 1280, self.area.h / 720))
         self.hotspots: list[Hotspot] = []
+        self.covered: list[Rect] = []  # large parts of which every pixel has been drawn
 
     def px(self, units: float) -> int:
         return round(units * self.unit)
@@ -112,10 +128,29 @@ class Canvas:
         return self.surface.blit(image, image.get_rect(**{anchor: (round(at[0]), round(at[1]))}))
 
     def paragraph(
-        self, text: str, area: Rect, size: float = 15, color: Color = theme.MUTED
+        self,
+        text: str,
+        area: Rect,
+        size: float = 15,
+        color: Color = theme.MUTED,
+        bold: bool = False,
     ) -> Rect:
-        image = font(self.px(size), False).render(text.replace("\0", ""), True, color, None, area.w)
-        return self.surface.blit(image, area, ((0, 0), area.size))
+        return self.surface.blit(
+            wrapped(text, self.px(size), color, bold, area.size), area, ((0, 0), area.size)
+        )
+
+    def tip(self, row: Rect, title: str, text: str) -> None:
+        """A note on a row that is pointed at: under it, or above it near the foot."""
+        box = Rect(row.x, row.bottom + self.px(3), row.w, self.px(72))
+        if box.bottom > self.area.bottom - self.px(50):
+            box.bottom = row.top - self.px(3)
+        pygame.draw.rect(self.surface, theme.TEXT, row.inflate(self.px(8), 2), 1, self.px(4))
+        self.card(box.inflate(2, 2), theme.MUTED, 9)
+        self.card(box, theme.RAISED, 8)
+        inner = self.inset(box, 8)
+        head = self.cut(inner, "top", 18, 3)
+        self.text(title, head.midleft, 14, theme.YELLOW, bold=True, width=head.w)
+        self.paragraph(text, inner, 14, theme.TEXT)
 
     def card(self, area: Rect, color: Color = theme.CARD, radius: float = 10) -> None:
         if area.w * area.h < 40_000:
@@ -128,8 +163,17 @@ class Canvas:
         corner = rounded((2 * r + 1, 2 * r + 1), r, color)
         for anchor in ("topleft", "topright", "bottomleft", "bottomright"):
             self.surface.blit(corner, corner.get_rect(**{anchor: getattr(area, anchor)}))
-        self.surface.fill(color, area.inflate(-2 * r, 0))
-        self.surface.fill(color, area.inflate(0, -2 * r))
+        self.covered.append(self.surface.fill(color, area.inflate(0, -2 * r)))
+        for y in (area.top, area.bottom - r):
+            self.surface.fill(color, (area.x + r, y, area.w - 2 * r, r))
+
+    def clear(self, except_for: list[Rect]) -> None:
+        """Filling a large window is a third of a frame's time, and most of it is drawn over."""
+        parts = [self.area]
+        for hole in except_for:
+            parts = [piece for part in parts for piece in _around(part, part.clip(hole))]
+        for part in parts:
+            self.surface.fill(theme.BACKGROUND, part)
 
     def dim(self, area: Rect) -> None:
         self.surface.fill((70, 70, 80), area, pygame.BLEND_RGB_MULT)
@@ -178,8 +222,38 @@ class Canvas:
             area.w = max(0, area.w - taken)
         return strip
 
+    def page(self, area: Rect, width: float, height: float) -> Rect:
+        """The middle of `area`, up to that size."""
+        return Rect(0, 0, self.px(width), self.px(height)).move_to(center=area.center).clip(area)
+
     def inset(self, area: Rect, units: float) -> Rect:
         return area.inflate(-2 * self.px(units), -2 * self.px(units))
+
+
+def _around(area: Rect, hole: Rect) -> list[Rect]:
+    if not hole:
+        return [area]
+    above = Rect(area.x, area.y, area.w, hole.y - area.y)
+    below = Rect(area.x, hole.bottom, area.w, area.bottom - hole.bottom)
+    left = Rect(area.x, hole.y, hole.x - area.x, hole.h)
+    right = Rect(hole.right, hole.y, area.right - hole.right, hole.h)
+    return [piece for piece in (above, below, left, right) if piece]
+
+
+class Repainter:
+    """Clears only what the last painting left uncovered. If that was too little, twice."""
+
+    def __init__(self) -> None:
+        self._covered: list[Rect] = []
+
+    def paint(self, canvas: Canvas, paint: Callable[[Canvas], object]) -> None:
+        for _ in range(2):
+            expected, canvas.covered, canvas.hotspots = self._covered, [], []
+            canvas.clear(expected)
+            paint(canvas)
+            self._covered = canvas.covered
+            if all(part in canvas.covered for part in expected):
+                return
 
 
 class Layer:
@@ -187,6 +261,7 @@ class Layer:
 
     def __init__(self) -> None:
         self._key: object = None
+        self._repainter = Repainter()
         self._surface = new_surface((0, 0))
 
     def draw(
@@ -196,6 +271,5 @@ class Layer:
             if self._surface.get_size() != area.size:
                 self._surface = new_surface(area.size)
             self._key = key
-            self._surface.fill(theme.BACKGROUND)
-            paint(Canvas(self._surface, canvas.unit))
-        canvas.surface.blit(self._surface, area)
+            self._repainter.paint(Canvas(self._surface, canvas.unit), paint)
+        canvas.covered.append(canvas.surface.blit(self._surface, area))

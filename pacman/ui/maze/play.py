@@ -64,6 +64,7 @@ class PlayScene(ContestScene):
             *self.zoom_keys,
             Key("R", "restart", {pygame.K_r: self.restart}),
             self.rewind_key,
+            self.mistake_key,
         ]
 
     @property
