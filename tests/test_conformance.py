@@ -146,6 +146,9 @@ def has_effect(fresh, name, episodes, **options):
     )
 
 
+@pytest.mark.parametrize(
+    "fresh", [pair for pair in PAIRS if WORLDS[pair[0]].layouts], ids="-".join, indirect=True
+)  # to a setting, an environment is just another grid
 def test_every_numeric_setting_has_an_effect(fresh):
     run = fresh()
     idle = [name for name, value in run.settings.items() if not isinstance(value, str)]

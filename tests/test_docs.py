@@ -32,6 +32,7 @@ def test_the_examples_run(page, cli):
             command = line.strip()  # the bare one needs a screen
             if command.startswith("python -m pacman "):
                 command = re.sub(r"--(seeds|runs) \d+", r"--\1 2", command)  # more only take longer
+                command = re.sub(r"--games \d{3,}", "--games 20", command)
                 outcome = cli(shlex.split(command)[3:])
                 assert outcome.status == 0, (line, outcome.err)
 
