@@ -1,5 +1,6 @@
 """Helpers for drawing the board that a test means."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from pacman.worlds import WORLDS
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests/cases"
+IS_WINE = os.name == "nt" and hasattr(ctypes.cdll.ntdll, "wine_get_version")
 N, S, E, W = range(4)
 
 

@@ -2,7 +2,7 @@ import csv
 from pathlib import Path
 
 import pytest
-from support import write
+from support import IS_WINE, write
 
 import pacman
 from pacman.experiments.jobs import Job, carry_out, read_source
@@ -37,6 +37,7 @@ def test_results_are_those_of_single_runs_whatever_the_workers(sweep):
     assert one.rows[-1].measures["mean_score"] == alone.evaluate(8).mean_score
 
 
+@pytest.mark.skipif(IS_WINE, reason="Dask waits for ever for Wine's two clocks to agree")
 def test_a_dask_cluster_gives_the_same_numbers_without_sharing_our_folder(
     sweep, tmp_path, monkeypatch
 ):
@@ -109,3 +110,15 @@ def test_the_grid_world_sweeps_and_names_stay_text(cli):
 
 def test_students_interval():
     assert mean_interval([1, 2, 3]) == pytest.approx((2, 2 - 2.4841, 2 + 2.4841), abs=1e-4)
+
+
+@pytest.mark.skipif(IS_WINE, reason="Dask waits for ever for Wine's two clocks to agree")
+def test_a_cluster_without_workers_is_refused(monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr("pacman.experiments.sweep.WORKER_PATIENCE", 0.2)
+    with (
+        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster,
+        pytest.raises(pacman.InputError, match="no worker"),
+    ):
+        pacman.compare("random", seeds=1, games=1, cluster=cluster.scheduler_address)
