@@ -5,18 +5,20 @@ import io
 import json
 import re
 
-import nbformat
 import numpy as np
 import pytest
-from nbclient import NotebookClient
 from PIL import Image
-from support import ROOT
+from support import IS_WINE, ROOT
 
 import pacman
 from pacman.notebook.player import TILE, player
 
 
+@pytest.mark.skipif(IS_WINE, reason="Wine lacks a DLL that nbformat needs")
 def test_the_example_runs_in_a_real_kernel(monkeypatch):
+    import nbformat
+    from nbclient import NotebookClient
+
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     notebook = nbformat.read(ROOT / "examples/tour.ipynb", 4)
     slow = "import time\nclass Slow(MyQ):\n    def finish(self, s):\n        time.sleep(0.1)\n"
