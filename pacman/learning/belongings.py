@@ -133,7 +133,8 @@ def _variables(function: FunctionType) -> Iterator[tuple[str, Place]]:
                 if not (is_reserved(member) or hasattr(vars(holder).get(member), "__get__")):
                     yield f"{holder.__name__}.{member}", Place(holder, member)
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-        yield name, Place(cell, "cell_contents")
+        if name != "__classdict__":  # Python's own, for annotations
+            yield name, Place(cell, "cell_contents")
 
 
 def _is_fixed(thing: object) -> bool:
