@@ -113,6 +113,11 @@ class Observation(Struct):
     def describe(self) -> None:
         """Fill `features` for each legal move."""
 
+    @virtual
+    def approach(self, a: int) -> int:
+        """1 if the move leads nearer to the next reward, −1 if away; 0 if the world can't tell."""
+        return 0
+
     @inlined
     def observe(self) -> None:
         """Give it the features and the row that its world's agent uses.

@@ -149,4 +149,6 @@ def reshaping(agent: object) -> str:
     parts += [f"plus {agent.move_bonus:,g} a move (move_bonus)"] * bool(agent.move_bonus)
     parts += [f"plus {agent.win_bonus:,g} for a win (win_bonus)"] * bool(agent.win_bonus)
     parts += [f"less {agent.death_cost:,g} for a death (death_cost)"] * bool(agent.death_cost)
+    if bonus := getattr(agent, "approach_bonus", 0):
+        parts.append(f"plus or minus {bonus:,g} for a step to or from a dot (approach_bonus)")
     return ", ".join(parts)

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from pacman.core.state import AnyState
+from pacman.core.state import AnyState, Observation
 from pacman.core.world import World
+from pacman.errors import InputError
 from pacman.jit import Floats, inlined, internal
 from pacman.jit.cache import is_our_class
 from pacman.learning import tuning
 from pacman.learning.learner import ExploringLearner
 from pacman.learning.rates import decayed
+from pacman.learning.settings import setting
 
 
 class LinearAgent(ExploringLearner, tuning=tuning.linear):
@@ -19,6 +21,10 @@ class LinearAgent(ExploringLearner, tuning=tuning.linear):
     """
 
     uses_features = True
+
+    approach_bonus: float = setting(
+        0.0, "in training, a step toward the nearest dot gains this, and one away loses it", 0, 1e9
+    )
 
     weights: Floats
     alphas: Floats
@@ -46,10 +52,14 @@ class LinearAgent(ExploringLearner, tuning=tuning.linear):
             for i in range(len(alphas)):
                 total, size = total + alphas[i] * f[i] ** 2, size + f[i] ** 2
             self.alpha = rate.latest = total / size if size else start
+        if self.approach_bonus:
+            reward += self.approach_bonus * s.approach(a)
         self._teach_(s, a, reward, s_next)
 
     def _prepare_(self, world: World) -> None:
         super()._prepare_(world)
+        if self.approach_bonus and type(world.new_state()).approach is Observation.approach:
+            raise InputError(f"approach_bonus needs dots, and the {world.kind} has none")
         self.weights, self._updates_ = (
             np.zeros(len(world.feature_names)),
             np.zeros(len(world.feature_names)),

@@ -121,6 +121,10 @@ class State(SurveyedBoard):
         """Where the fruit lies, for `fruit` more turns."""
         return self.maze.fruit_cell
 
+    @compiled
+    def approach(self, a: int) -> int:
+        return self.distance_to_dot(self.pacman) - self.distance_to_dot(self.next_cell(a))
+
     def successor(self, move: int) -> Self:
         """One way in which the turn could go. It tells nothing of the real game's luck.
 
