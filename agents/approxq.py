@@ -9,9 +9,11 @@ class ApproximateQLearning(LinearAgent, tuning=tuning.approximate_q):
     wᵢ ← wᵢ + α · difference · fᵢ(s,a)
 
     `value(s')` is that maximum over the legal moves, and 0 once the episode is over. Each weight
-    has its own α, which fades with its updates. With the `strong` features, r is by default the
-    game's reward capped at 90, plus 1: see the settings `reward_cap` and `move_bonus`.
+    has its own α, which fades with its updates. In the maze, r is by default the game's reward
+    capped at 90, plus 1: see the settings `reward_cap`, `move_bonus` and `approach_bonus`.
     """
+
+    default_features = "lean"
 
     @compiled
     def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:

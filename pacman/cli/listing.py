@@ -43,7 +43,9 @@ def _everything() -> Sections:
         for world in WORLDS.values()
     }
     for name, features in SETS.items():
+        fans = ", ".join(agent for agent, kind in agents.items() if kind.default_features == name)
         heading = f"Features: {name}{' (default)' * (name == DEFAULT)}"
+        heading += f" (default for {fans})" * bool(fans)
         sections[heading] = {feature.name: feature.description for feature in features}
     return sections | {
         "Grid-world features": FEATURE_SETS,

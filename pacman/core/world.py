@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Generic, Self
 
@@ -95,6 +95,7 @@ class World(Frozen, Generic[S]):
     command: ClassVar[str]  # the one that runs it
     option_class: ClassVar[type[Options]]
     layouts: ClassVar[str | None] = None  # the suffix of its bundled files
+    feature_sets: ClassVar[Collection[str]] = ()  # those that an agent may name as its default
     score_decimals: ClassVar[int] = 3
     is_measured: ClassVar[bool] = False  # every run is compared with the exact answer
     weights_carry_over: ClassVar[bool] = False  # features mean the same in another layout

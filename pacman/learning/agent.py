@@ -40,6 +40,7 @@ class Agent(Struct):
 
     uses_features: ClassVar[bool] = False
     default_layout: ClassVar[str | None] = None  # for the world that has one of this name
+    default_features: ClassVar[str | None] = None  # likewise
     is_human: ClassVar[bool] = False  # a window makes its moves
 
     _space_: StateSpace

@@ -101,6 +101,7 @@ def thorough(world: World) -> Defaults:
 # The right step size depends on the scale of the features, so each set has its own.
 _LINEAR: dict[str, Defaults] = {
     "strong": {"alpha": 0.014, "gamma": 0.958, "epsilon": 0.07},
+    "lean": {"alpha": 0.012, "gamma": 0.962, "epsilon": 0.05},
     "lecture": {"alpha": 0.02, "gamma": 0.8},
     "classic": {"alpha": 0.2, "gamma": 0.8},  # CS188's
     "landmarks": {"alpha": 0.1, "epsilon": 0.3},
@@ -131,7 +132,12 @@ def approximate_q(world: World) -> Defaults:
         return {"alpha_halflife": 300 * math.isqrt(world.size)}
     # Uncapped, the 200 points for a ghost and the 500 for a win drown out the risk of dying.
     # While moves cost points, weights of 0 are optimistic, and far from food it never gets going.
-    shaping = {"reward_cap": 90, "move_bonus": 1} if world.feature_set in ("strong", "") else {}
+    shaping: Defaults = {"reward_cap": 90, "move_bonus": 1}
+    # With no ghost to stir it, a step's small gain is lost in the error of the fit, and it dithers.
+    if world.feature_set and isinstance(world, MazeWorld) and not world.is_haunted:
+        shaping |= {"approach_bonus": 10, "gamma": 0.5}
+    elif world.feature_set not in ("lean", "strong", ""):
+        shaping = {}
     if shaping and _is_arcade(world):  # where moves are free, and the cap doesn't reach a win
         shaping |= {"move_bonus": 0, "win_bonus": 80}
     return {"alpha_halflife": 1000, **shaping}

@@ -20,7 +20,7 @@ from pacman.jit import Bools, allocate, compiled, primitives, put
 from pacman.maze import exact
 from pacman.maze.danger import Workspace
 from pacman.maze.features import SETS, choose_features, linked
-from pacman.maze.geometry import Maze
+from pacman.maze.geometry import FAR, Maze
 from pacman.maze.ghosts import GHOSTS, GhostPolicy
 from pacman.maze.house import find_house
 from pacman.maze.layout import Layout
@@ -33,7 +33,7 @@ from pacman.planning.solvers import Planner
 class MazeWorld(World[State]):
     kind, title, command, layouts = "maze", "Maze", "", ".lay"
     score_decimals, weights_carry_over = 1, True
-    option_class = MazeOptions
+    option_class, feature_sets = MazeOptions, tuple(SETS)
     options: MazeOptions
 
     stop = STOP
@@ -111,6 +111,14 @@ class MazeWorld(World[State]):
             yield
         finally:
             put(self, ghost_policy=usual)
+
+    @property
+    def is_haunted(self) -> bool:
+        """Some ghost can get to Pacman."""
+        maze = self.first.maze
+        return any(
+            maze.distances_from(maze.start)[ghost.start] < FAR for ghost in self.first.ghosts
+        )
 
     def relink(self) -> None:
         self.first.feature_functions.relink()

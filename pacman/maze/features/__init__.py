@@ -67,6 +67,10 @@ SETS = {
 _ALL = [feature for features in SETS.values() for feature in features]
 # A short name means the first feature that has it: `bias` is `strong.bias`.
 BY_NAME = {f.name: f for f in reversed(_ALL)} | {f.full_name: f for f in _ALL}
+# One of `strong`'s features for each idea. Where two overlap, either can take the wrong sign.
+_HARMS = ("caught_next_turn", "cornered", "trapped", "ghost_close")
+_GOODS = ("ways_out", "toward_food", "food_near", "hunts_ghost", "eats_capsule", "capsules_left")
+SETS["lean"] = [BY_NAME[name] for name in ("bias", *_HARMS, *_GOODS)]
 
 
 def choose_features(choice: FeatureChoice) -> dict[str, Feature]:
