@@ -11,6 +11,7 @@ from pacman.learning.request import Request
 from pacman.learning.run import Run
 from pacman.maze.world import MazeWorld
 from pacman.storage.learned import warning_of_losses
+from pacman.storage.moving import new_run
 
 W = TypeVar("W", bound=World)
 MazeRun = Run[MazeWorld, Agent]
@@ -22,7 +23,7 @@ def make_run(
     world: type[W], agent: AgentChoice, /, seed: int | None = None, **options: object
 ) -> Run[W, Agent]:
     """An untrained agent in that kind of world. An option that is None isn't given."""
-    return Run(Request.of(world, agent, seed, options))
+    return new_run(Request.of(world, agent, seed, options))
 
 
 def _trained(run: Run[W, Agent], episodes: int | None) -> Run[W, Agent]:

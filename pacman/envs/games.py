@@ -41,6 +41,8 @@ class Games(Struct):
             options = {"features": DEFAULT_FEATURES} | options
         elif "features" in options:
             raise InputError('features apply only with observation="features"')
+        if "fresh_maze" in options:
+            raise InputError("fresh_maze is for training runs: an environment keeps its maze")
         self.world = world = kind.make(**options)
         self.observer = OBSERVERS[kind][observation].of(world)
         self.masks = world.space.sets.allows.astype(np.int8)

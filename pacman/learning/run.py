@@ -179,11 +179,16 @@ class Run(Generic[W, A]):
         if isinstance(self.agent, solver.Solver):
             self._solve(self.agent)
         elif episodes:
-            loop = self.loop(learning=True)
-            for batch in self._batches(loop, end, next_checkpoint):
-                yield batch, not loop.playing
+            for stop in self._stays(end):
+                loop = self.loop(learning=True)
+                for batch in self._batches(loop, stop, next_checkpoint):
+                    yield batch, not loop.playing
             if self.luck and self.training.total_score:
                 mistakes.review_training(self.agent, self.baseline)
+
+    def _stays(self, end: int) -> Iterator[int]:
+        """The episode at which each stay in one world ends."""
+        yield end
 
     def _solve(self, agent: solver.Solver) -> None:
         started = work_clock()

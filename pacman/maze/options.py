@@ -25,6 +25,7 @@ class MazeOptions(Options):
     num_ghosts: int | None = None
     lives: int = 1
     levels: int = 1
+    fresh_maze: int = 0  # the training episodes after which a run moves on; 0 for never
 
     @classmethod
     def of(cls, given: Given) -> Self:
@@ -46,6 +47,7 @@ class MazeOptions(Options):
             else limits.whole("num_ghosts", count, 0, limits.GHOSTS),
             lives=limits.whole("lives", given.get("lives", RULES[rules].lives), 1, limits.LIVES),
             levels=limits.whole("levels", given.get("levels", cls.levels), 1, limits.LEVELS),
+            fresh_maze=limits.whole("fresh_maze", given.get("fresh_maze", 0), 0, limits.COUNT),
             max_moves=cls.checked_moves(given),
             features=None if features is None else tuple(choose_features(features).values()),
         )

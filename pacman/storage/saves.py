@@ -17,12 +17,13 @@ from pacman.learning.curve import Checkpoint
 from pacman.learning.interrupt import deferred_interrupt
 from pacman.learning.loader import AgentChoice, agent_name, bundled_name, find_agent
 from pacman.learning.request import Request
-from pacman.learning.run import AnyRun, Run
+from pacman.learning.run import AnyRun
 from pacman.learning.settings import Settings, settings_of
 from pacman.learning.solver import Solver
 from pacman.storage import documents, learned, migrations
 from pacman.storage.documents import field
 from pacman.storage.encoding import Arrays, Node
+from pacman.storage.moving import new_run
 from pacman.worlds import WORLDS
 
 FORMAT, VERSION, SUFFIX = "pacman-agent", 2, ".agent"
@@ -144,7 +145,7 @@ def _rebuild(document: Node, arrays: Arrays, agent: AgentChoice | None, given: N
     is_same_world = request.options.identity == own_world
     if not (is_same_world or world.weights_carry_over):
         raise InputError(f"what it learned belongs to its own {world.kind}, and fits no other")
-    run: AnyRun = Run(replace(request, agent=agent or kind, saved=_saved_settings(document, kind)))
+    run = new_run(replace(request, agent=agent or kind, saved=_saved_settings(document, kind)))
     if run.world.space.is_indexed and not is_same_world:
         raise InputError(
             "a table belongs to its own maze, rules and number of ghosts; approxq's weights don't"
