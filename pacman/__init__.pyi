@@ -19,6 +19,7 @@ from .errors import InputError as InputError
 from .errors import Notice as Notice
 from .experiments.plots import plot as plot
 from .experiments.sweep import compare as compare
+from .experiments.transfer import evaluate_unseen as evaluate_unseen
 from .gridworld.reading import load_grid as load_grid
 from .gridworld.reading import parse_grid as parse_grid
 from .gridworld.world import GridState as GridState
@@ -53,6 +54,7 @@ from .maze.state import State as State
 from .maze.world import MazeWorld as MazeWorld
 from .planning.solvers import Planner as Planner
 from .planning.solvers import Solution as Solution
+from .storage.moving import move as move
 from .storage.replays import Replay as Replay
 from .storage.replays import load_replay as load_replay
 from .storage.replays import record as record

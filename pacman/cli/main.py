@@ -21,6 +21,8 @@ _STYLE = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 @options.solving()
 @options.exact
 @options.learning()
+@options.fresh_maze()
+@options.unseen
 @options.seed
 @options.saving
 @options.recording
@@ -41,6 +43,7 @@ def play(**given: object) -> int:
     python -m pacman replay FILE        Show a recorded game
     python -m pacman edit [FILE]        Draw a maze
     python -m pacman compare            Agents and settings over many seeds
+    python -m pacman transfer           What agents take along to mazes they never saw
     python -m pacman list               Agents, features, ghosts and layouts
     python -m pacman exercises DIR      Write the course's starter files
     python -m pacman check PATH         Check answers, and name the mistake
@@ -110,6 +113,7 @@ def gym(**given: object) -> int:
 @options.maze()
 @options.exact
 @click.option("--games", type=int, metavar="N", help="Evaluation games.")
+@options.unseen
 @options.seed
 @options.recording
 @options.style
@@ -143,6 +147,7 @@ def replay(**given: object) -> int:
 @options.solving(many=True)
 @options.env
 @options.learning(many=True)
+@options.fresh_maze(many=True)
 @click.option("--seeds", type=int, metavar="N", help="Runs of each combination.  [default: 10]")
 @click.option("--seed", type=int, metavar="N", help="The first seed.  [default: 0]")
 @click.option("--out", metavar="FOLDER", help="Where results are kept.  [default: runs/compare]")
@@ -175,6 +180,26 @@ def edit(name: str | None) -> int:
     return maze.edit(name)
 
 
+@click.command(context_settings=_STYLE)
+@options.agent("qlearn,approxq", many=True)
+@options.layout(many=True)
+@options.maze()
+@click.option("--train", "episodes", type=int, metavar="N", help="Training episodes.")
+@options.fresh_maze()
+@click.option("--unseen", type=int, metavar="N", help="Generated mazes to test in.  [default: 20]")
+@click.option("--games", type=int, metavar="N", help="Evaluation games in each maze.")
+@click.option("--seed", type=int, metavar="N", help="Same seed, same result.  [default: 0]")
+@options.as_json
+def transfer(**given: object) -> int:
+    """Train each agent, then set its wins there beside those in mazes that it never saw.
+
+    Give several agents or mazes with commas. By default each trains in its usual maze.
+    """
+    from pacman.cli import transfer
+
+    return transfer.run(options.with_extra(given))
+
+
 @click.command("list", context_settings=_STYLE)
 @click.argument("agent", required=False)
 @options.as_json
@@ -186,7 +211,8 @@ def list_(agent: str | None, as_json: bool) -> int:
 
 
 COMMANDS = {
-    str(command.name): command for command in (gridworld, gym, watch, replay, edit, compare, list_)
+    str(command.name): command
+    for command in (gridworld, gym, watch, replay, edit, compare, transfer, list_)
 }
 COMMANDS |= {str(command.name): command for command in course.COMMANDS}
 

@@ -5,7 +5,7 @@ import functools
 
 from pacman import limits
 from pacman.api import MazeRun
-from pacman.cli import measured, pictures, steps, update
+from pacman.cli import measured, pictures, steps, transfer, update
 from pacman.cli.options import Given
 from pacman.cli.status import INTERRUPTED
 from pacman.cli.steps import Task
@@ -62,6 +62,7 @@ def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
         from pacman.ui.maze.haunt import check_for_ghosts
 
         check_for_ghosts(run)
+    transfer.check(run, task)
     is_solver = isinstance(run.agent, Solver)
     if task.exact:
         _ = run.measures  # so that a maze with too many states is refused before the training
@@ -92,6 +93,8 @@ def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
             terminal.say(f"Best chance to win, by any policy: {chance:.2%}")
         games = run.default_games if task.games is None else task.games
         steps.evaluate(run, games, terminal)
+        if task.unseen is not None:
+            transfer.report_unseen(run, task.unseen, task.games, terminal)
         steps.report_weights(run, terminal)
         if task.plot and is_solver:
             measured.plot_convergence(run, task, terminal)
@@ -152,11 +155,11 @@ def _write(replay: replays.Replay, task: Task, terminal: Terminal) -> None:
 
 def _play(task: Task, terminal: Terminal) -> int:
     hint = "you are the player. To train an agent, add --agent approxq"
-    task.refuse("episodes games save plot show_learning as_ghost game exact", hint)
+    task.refuse("episodes games save plot show_learning as_ghost unseen game exact", hint)
     if stray := [
         name
         for name in task.options
-        if name == "features" or name not in MazeWorld.option_class.names()
+        if name in ("features", "fresh_maze") or name not in MazeWorld.option_class.names()
     ]:
         raise InputError(f"--{stray[0].replace('_', '-')} doesn't apply: {hint}")
     if "layout" in task.options:

@@ -47,12 +47,14 @@ def agent(default: str, many: bool = False) -> Decorator:
     return _maker(many)("--agent", metavar="NAME|FILE.py", help=help_)
 
 
+def layout(many: bool = False) -> Decorator:
+    help_ = "A bundled layout, generated:N or a file."
+    return _maker(many)("-l", "--layout", metavar="NAME|PATH", help=help_)
+
+
 def world(many: bool = False) -> Decorator:
-    option = _maker(many)
     return together(
-        option(
-            "-l", "--layout", metavar="NAME|PATH", help="A bundled layout, generated:N or a file."
-        ),
+        layout(many),
         episodes(many),
     )
 
@@ -78,6 +80,11 @@ def maze(many: bool = False) -> Decorator:
         option("--lives", kind=int, metavar="N", help="Three; one for agents under cs188."),
         option("--levels", kind=int, metavar="N", help="Mazes to clear for a win; one for agents."),
     )
+
+
+def fresh_maze(many: bool = False) -> Decorator:
+    help_ = "In training, move on to a fresh generated maze every N episodes."
+    return _maker(many)("--fresh-maze", kind=int, metavar="N", help=help_)
 
 
 def grid(many: bool = False) -> Decorator:
@@ -170,6 +177,9 @@ runs = click.option(
 )
 env = click.option("--env", multiple=True, metavar="KEY=VALUE", help="Goes to gymnasium.make.")
 exact = click.option("--exact", is_flag=True, help="Solve a small maze, and measure against that.")
+unseen = click.option(
+    "--unseen", type=int, metavar="N", help="Also evaluate in N generated mazes that it never saw."
+)
 gif = click.option("--gif", metavar="FILE", help="Save a game, or a grid's learning, as a GIF.")
 picture = click.option("--picture", metavar="FILE", help="Save the view (.png, .svg, .pdf).")
 update = click.option("--update", type=int, metavar="N", help="Show a new learner's N-th update.")

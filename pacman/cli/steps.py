@@ -52,6 +52,7 @@ class Task:
     update: int | None = None
     game: str | None = None
     plot: str | None = None
+    unseen: int | None = None
     runs: int | None = None
     cells: str | None = None
     curves: str | None = None
