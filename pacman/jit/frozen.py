@@ -4,6 +4,7 @@ import dis
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -12,8 +13,13 @@ import numpy as np
 from pacman.jit.layout import Declaration
 
 
-def names_in(code: CodeType, *operations: str) -> Iterator[str]:
+@lru_cache(4096)  # it is asked again for each batch of moves, and disassembling is slow
+def names_in(code: CodeType, *operations: str) -> tuple[str, ...]:
     """The names that it loads or stores, its inner functions' too; or those of some operations."""
+    return tuple(_names_in(code, *operations))
+
+
+def _names_in(code: CodeType, *operations: str) -> Iterator[str]:
     if operations:
         yield from (step.argval for step in dis.get_instructions(code) if step.opname in operations)
     else:
