@@ -24,12 +24,21 @@ from pacman.jit import (
     unchecked,
 )
 from pacman.maze import measure
+from pacman.maze.board import Ghost
 from pacman.maze.danger import SurveyedBoard
 from pacman.maze.geometry import CAPSULE, DOT, EMPTY
 from pacman.maze.ghosts import CYCLE_TURNS, GhostPolicy
 from pacman.maze.rules import Rules
 
 SITUATIONS = 2**16  # the bits that Pacman's half of a word has to spare
+
+
+@unchecked
+def ghost_code(ghost: Ghost) -> int:
+    bits = ghost.cell | ghost.heading << 16 | ghost.halfway << 19 | ghost.scared << 20
+    if ghost.waiting:  # then it isn't scared. A longer wait follows from its cell
+        bits |= min(ghost.waiting, 0x7FF) << 20 | 1 << 31
+    return bits
 
 
 class State(SurveyedBoard):
@@ -188,6 +197,19 @@ class State(SurveyedBoard):
         return self.rules.step(self, move, self.imagined_ghosts)
 
     @compiled
+    def imagine_at(self, move: int, point: float) -> float:
+        """Lay the turn's outcomes end to end from 0 to 1, each as long as its chance.
+
+        Play the one at that point, in place, and return where it ends.
+        """
+        forks = self.imagined_ghosts.forks
+        self.next_cell(move)
+        forks.is_active, forks.is_aimed, forks.point, forks.chance = True, True, point, 1.0
+        self.imagine(move)
+        forks.is_active = forks.is_aimed = False
+        return point + (1 - forks.point) * forks.chance
+
+    @compiled
     def describe(self) -> None:
         features = self.features
         self.describing = True
@@ -217,10 +239,7 @@ class State(SurveyedBoard):
         code, ghosts, items = self.code, self.ghosts, self.items
         word = self.pacman | self.fruit << 16 | self.meals << 24
         for index in range(1, len(ghosts) + 1):
-            ghost = ghosts[index - 1]
-            bits = ghost.cell | ghost.heading << 16 | ghost.halfway << 19 | ghost.scared << 20
-            if ghost.waiting:  # then it isn't scared. A longer wait follows from its cell
-                bits |= min(ghost.waiting, 0x7FF) << 20 | 1 << 31
+            bits = ghost_code(ghosts[index - 1])
             if index & 1:
                 word |= bits << 32
             else:
