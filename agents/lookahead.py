@@ -1,96 +1,177 @@
-from typing import TYPE_CHECKING
+import math
+from typing import TYPE_CHECKING, Annotated
 
-import numpy as np
-
-from pacman import Explanation, MazeWorld, State, compiled, find_agent, setting, tuning
-from pacman.core.moves import MOVE_COUNT, NAMES
-from pacman.jit import Floats, primitives
+from pacman import FAR, Explanation, MazeWorld, State, compiled, find_agent, setting, tuning
+from pacman.core.moves import NAMES, REVERSE
+from pacman.jit import Array, inlined, primitives, virtual
+from pacman.maze.memory import NOT_FOUND, SearchMemory
 
 if TYPE_CHECKING:
-    from pacman import Learner as Guide
+    from agents.rollout import Rollout
 else:
-    Guide = find_agent("policysearch")
+    Rollout = find_agent("rollout")
+
+DEEPEST = 200
+FEW_GAMES = 8  # a line that fewer games take is too rare for its detours to matter
+NEGLIGIBLE = 0.05  # deaths, among all the games that reach a state
+PATIENCE = 100  # turns without a dot, after which a detour costs double
+LATER = 0.995  # what happens a turn later counts for this much
 
 
-class Lookahead(Guide, needs=MazeWorld, tuning=tuning.rollouts):
-    """Learns as policysearch does, then tries doubtful moves in imagined games before choosing.
+class _Recursive(Rollout):
+    """Compiled methods can call each other in a circle only by way of a virtual one."""
 
-    An imagined game, or rollout, runs on the real rules with the agent's own random numbers, and
-    follows the learned policy. If the policy's move ever dies in one, the least deadly move wins.
+    @virtual
+    def state_cost(self, ply: int, first: int, games: int, turns: int, bound: float) -> float:
+        return 0.0
+
+    @inlined
+    def deeper(self, ply: int, first: int, games: int, turns: int, bound: float) -> float:
+        return self.state_cost(ply + 1, first, games, turns, bound)
+
+
+class Lookahead(_Recursive, tuning=tuning.search):
+    """Learns as policysearch does, then searches for the move that is least likely to kill it.
+
+    Expectimax, on the real rules and the ghosts' true chances. A death costs 1.
+
+        cost(s) = min cost(s, a)        cost(s, a) = detour + Σ P(s' | s, a) · cost(s')
+
+    There are too many s' to try. So a few hundred imagined games start together, and each turn
+    shares them out among its outcomes by their chances: likely futures are searched in detail.
+    Of the moves within `margin` of the cheapest, the learned policy chooses.
     """
 
-    alert: int = setting(10, "imagine only when a ghost can arrive within this many turns", 0, 30)
-    rollouts: int = setting(30, "rollouts for a move in each round", 1, 100_000)
-    rounds: int = setting(8, "the most rounds for one choice", 1, 100_000)
-    depth: int = setting(36, "the turns that a rollout lasts", 1, 100_000)
-    margin: float = setting(
-        0.01, "how much less deadly a move must be to overrule the policy", 0, 1
-    )
+    search: bool = setting(True, "if false, it plays as the agent rollout does")
+    detour: float = setting(0.0004, "the cost of a step away from the next dot; a death is 1", 0, 1)
+    tail: int = setting(24, "the most turns for which a lone imagined game goes on", 1, DEEPEST)
+    effort: int = setting(100, "turns to imagine for each game, before it stops trying moves", 1)
 
-    imagined: State
-    risk: Floats  # for each move tried, the share of its rollouts that ended in death
+    futures: Annotated[list[State], Array(State)]  # the line being searched, from the present on
+    memory: SearchMemory
+    luck: int = 0
+    toll: float = 0.0  # what a detour costs in this search
+    turns_to_spare: int = 0
 
     def setup(self, world: MazeWorld) -> None:
-        self.imagined, self.risk = world.new_state(), np.full(4, np.nan)
+        self.futures = [world.new_state() for _ in range(min(self.depth, DEEPEST) + 1)]
+        self.memory = SearchMemory()
 
     @compiled
     def act(self, s: State) -> int:
+        if s.moves == 0 and not self.learning:  # so that no game depends on an earlier one
+            self.memory.forget()
         best = self.best_move(s)
-        if self.learning:
+        if not self.is_in_doubt(s, best):
             return best
-        for move in range(len(self.risk)):
-            self.risk[move] = np.nan
-        if s.prospect(best).ghost_arrival > self.alert:
-            return best
-        self.risk[best] = self.risk_of(s, best, self.new_luck())
-        if self.risk[best] == 0:
-            return best
-        self.race(s)
-        lowest = self.risk[best] - self.margin
+        return self.searched(s, best) if self.search else self.rolled_out(s, best)
+
+    @compiled
+    def searched(self, s: State, favourite: int) -> int:
+        primitives.overwrite(self.futures[0], s)
+        self.luck = self.new_luck()
+        # Hunger makes it bolder, or it would circle a risky dot for ever. A hunt is no detour.
+        toll = min(self.detour * (1 + (s.hunger / PATIENCE) ** 2), 0.9 / self.depth)
+        self.toll = toll if s.prospect(favourite).prey == FAR else 0.0
+
+        lowest = self.appraise(favourite, math.inf)
+        if lowest <= self.margin:
+            return favourite
         for move in s.legal_moves:
-            if self.risk[move] < lowest:
-                best, lowest = move, self.risk[move]
+            if move != favourite:
+                lowest = min(lowest, self.appraise(move, lowest + self.margin + 1e-9))
+        best, preference = favourite, -math.inf
+        for move in s.legal_moves:
+            if self.risk[move] <= lowest + self.margin and self.q(s, move) > preference:
+                best, preference = move, self.q(s, move)
         return best
 
     @compiled
-    def race(self, s: State) -> None:
-        """Estimate each move's risk, round by round, dropping moves once they are clearly worse."""
-        risk, contenders = self.risk, s.legal
-        for rounds in range(1, self.rounds + 1):
-            luck, lowest = self.new_luck(), 1.0
-            for move in s.legal_moves:
-                if contenders >> move & 1:
-                    earlier = risk[move] if rounds > 1 else 0.0
-                    risk[move] = earlier + (self.risk_of(s, move, luck) - earlier) / rounds
-                    lowest = min(lowest, risk[move])
-            for move in s.legal_moves:
-                two_errors = 2 * np.sqrt(risk[move] / (rounds * self.rollouts))
-                if risk[move] - two_errors > lowest:
-                    contenders &= ~(1 << move)
-            if MOVE_COUNT[contenders] <= 1:
-                return
+    def appraise(self, move: int, bound: float) -> float:
+        games, turns = self.rollouts * self.rounds, min(self.depth, len(self.futures) - 1)
+        self.turns_to_spare = self.effort * games
+        self.risk[move] = self.move_cost(0, move, 0, games, turns, bound)
+        return float(self.risk[move])
 
     @compiled
-    def new_luck(self) -> int:
-        return int(self.random.uniform() * 2**53)
+    def move_cost(
+        self, ply: int, move: int, first: int, games: int, turns: int, bound: float
+    ) -> float:
+        """cost(s, a) in `futures[ply]`, by the imagined games numbered from `first` on.
+
+        It gives up on reaching `bound`, since another move is then known to be cheaper.
+        """
+        s, s_next = self.futures[ply], self.futures[ply + 1]
+        self.random.restart(self.luck, first, ply)  # each move meets the same luck: a fair contest
+        offset = self.random.uniform()
+        cost, done = self.toll * (self.seeks_dot(s, games) and s.approach(move) < 0), 0
+        while done < games and cost < bound:
+            # The games lie evenly from 0 to 1, and each outcome takes those along its stretch.
+            primitives.overwrite(s_next, s)
+            end = s_next.imagine_at(move, (done + offset) / games)
+            share = max(1, min(games, math.ceil(end * games - offset)) - done)
+            self.turns_to_spare -= 1
+            if s_next.died:
+                cost += share / games
+            elif not s_next.terminal:
+                weight = LATER * share / games
+                left = turns - 1 if share > 1 else min(turns - 1, self.tail)
+                cost += weight * self.deeper(
+                    ply, first + done, share, left, (bound - cost) / weight
+                )
+            done += share
+        return cost
 
     @compiled
-    def risk_of(self, s: State, move: int, luck: int) -> float:
-        future, deaths = self.imagined, 0.0
-        for rollout in range(self.rollouts):
-            self.random.restart(luck, 0, rollout)  # each move meets the same luck: a fair contest
-            primitives.overwrite(future, s)
-            future.imagine(move)
-            while not (future.terminal or future.died or future.moves == s.moves + self.depth):
-                future.describe()
-                future.imagine(self.best_move(future))
-            deaths += future.died * 0.99 ** (future.moves - s.moves - 1)  # later is less certain
-        return deaths / self.rollouts
+    def state_cost(self, ply: int, first: int, games: int, turns: int, bound: float) -> float:
+        """cost(s) for `futures[ply]`, over that many more turns; or `bound`, if that is less."""
+        s = self.futures[ply]
+        if turns == 0:
+            return 0.0
+        seeks_dot = self.seeks_dot(s, games)
+        key = self.memory.key(s, seeks_dot)
+        cost = self.memory.recall(key, bound, games, turns)
+        if cost != NOT_FOUND:
+            return cost
+        cost, untried = bound, s.legal
+        while untried and (untried == s.legal or cost * games > NEGLIGIBLE):
+            move = self.most_promising(s, untried, seeks_dot)
+            cost = min(cost, self.move_cost(ply, move, first, games, turns, cost))
+            untried = untried & ~(1 << move) if self.turns_to_spare > 0 else 0
+        self.memory.note(key, cost, bound, games, turns)
+        return cost
+
+    @compiled
+    def seeks_dot(self, s: State, games: int) -> bool:
+        """Detours count until the line has eaten a dot. From then on, it need only survive."""
+        is_hungry = s.dots_left == self.futures[0].dots_left
+        return is_hungry and self.toll > 0 and games >= min(FEW_GAMES, self.rollouts)
+
+    @compiled
+    def most_promising(self, s: State, untried: int, seeks_dot: bool) -> int:
+        """A guess that only saves time: once a move costs nothing, the rest needn't be tried."""
+        best, highest = 0, -math.inf
+        for move in s.legal_moves:
+            if untried >> move & 1:
+                cell = s.next_cell(move)
+                room = min(s.distance_to_ghost(cell), 8)
+                promise = room - 3.0 * (room > 3 and s.in_dead_end(cell))
+                if room > 1:
+                    promise += 2.5 * (move != REVERSE[s.heading])
+                    promise += 10 * (seeks_dot and s.approach(move) > 0)
+                if promise > highest:
+                    best, highest = move, promise
+        return best
 
     def explain(self, s: State) -> Explanation:
         explanation = super().explain(s)
-        tried = [move for move in s.legal_moves if not np.isnan(self.risk[move])]
-        risks = ", ".join(f"{NAMES[move]} {self.risk[move]:.0%}" for move in tried)
-        risky = f"Deaths in imagined games, which can overrule the sums: {risks}."
-        explanation.note = risky if tried else "No ghost is near, so it imagines no games."
+        costs = {a: self.risk[a] for a in s.legal_moves if not math.isnan(self.risk[a])}
+        if self.search and costs:
+            enough = min(costs.values()) + self.margin  # past this, it gave up on a move
+            shown = (
+                f"{NAMES[a]} {'≥' * int(cost > enough)}{cost:.1%}" for a, cost in costs.items()
+            )
+            explanation.note = (
+                f"Deaths and detours foreseen, which overrule the sums: {', '.join(shown)}."
+            )
         return explanation

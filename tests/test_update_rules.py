@@ -181,9 +181,7 @@ def test_policy_search_sums_the_shaped_rewards():
 def facing_a_ghost(picture, east, **options):
     """The guide goes east if that weight is positive, else west. The ghost can only come west."""
     features = write("f.py", f"def east(state, move): return move == {E}")
-    run = make_run(
-        "maze", "lookahead", 0, layout=parse_layout(picture), features=features, **options
-    )
+    run = make_run("maze", "rollout", 0, layout=parse_layout(picture), features=features, **options)
     run.agent.weights[:] = east
     s = run.world.new_state()
     s.ghosts[0].heading = W
@@ -194,13 +192,13 @@ def facing_a_ghost(picture, east, **options):
 @pytest.mark.parametrize(
     ("east", "depth", "risk"), [(2, 9, 0.99), (-2, 9, 0.99**2), (-2, 3, 0.99**2), (-2, 2, 0)]
 )
-def test_lookahead_counts_a_later_death_for_less_and_none_past_its_depth(east, depth, risk):
+def test_rollout_counts_a_later_death_for_less_and_none_past_its_depth(east, depth, risk):
     agent, s = facing_a_ghost("%%%%%%%\n%P  G.%\n%%%%%%%", east, depth=depth, rollouts=3)
     assert agent.risk_of(s, E, 0) == approx(risk)
 
 
 @pytest.mark.parametrize(("margin", "move"), [(0.005, W), (0.02, E)])
-def test_lookahead_overrules_its_guide_only_by_the_margin(margin, move):
+def test_rollout_overrules_its_guide_only_by_the_margin(margin, move):
     # East dies at once, and west a turn later: risks of 1 and 0.99.
     agent, s = facing_a_ghost("%%%%%%%\n% P G.%\n%%%%%%%", 2, margin=margin)
     assert agent.act(s) == move

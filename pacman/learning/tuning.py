@@ -157,6 +157,11 @@ def rollouts(world: World) -> Defaults:
     return {"games": games, "alpha": 0.05, "alpha_halflife": 10_000, "win_bonus": 5000}
 
 
+def search(world: World) -> Defaults:
+    """Traps close from afar, and a search can tell far smaller risks apart than rollouts can."""
+    return {"alert": 25, "rollouts": 24, "margin": 0.0001}
+
+
 def few_trials(world: World) -> Defaults:
     typed = len(world.trials) if isinstance(world, FiniteWorld) else 0
     return {"episodes": typed or _within(1, 1_000_000 // world.size, 500)}

@@ -21,8 +21,8 @@ _MODEL = ("N", "R", "successor", "count", "seen", "known", "known_count", "unpla
 
 
 def settings_from_1(kind: type[Agent], settings: Node) -> Node:
-    """None was curious or lured, and a user's linear rule had settings that were without effect."""
-    settings = {"curiosity": 0.0, "approach_bonus": 0.0} | settings
+    """None was curious, was lured or searched; a user's linear rule had settings without effect."""
+    settings = {"curiosity": 0.0, "approach_bonus": 0.0, "search": False} | settings
     if issubclass(kind, LinearAgent) and not is_bundled(kind.learn):
         idle = ("reward_cap", "move_bonus", "alpha_halflife")
         return {name: value for name, value in settings.items() if name not in idle}
