@@ -105,3 +105,32 @@ def test_approxq_hunts_a_scared_ghost_but_not_one_about_to_recover():
     picture = DEAD_END.replace("  G P ", "G   P.").replace("%.%", "% %")
     assert choice(agent, picture, "E", scared=30) == W
     assert choice(agent, picture, "E", scared=1) == E
+
+
+@pytest.mark.parametrize("ghosts", ["random", "chase"])
+@pytest.mark.parametrize("seed", range(2))
+def test_the_default_weights_have_the_signs_that_their_names_suggest(ghosts, seed):
+    weights = pacman.train("approxq", ghosts=ghosts, seed=seed).weights
+    harms = {name for name, weight in weights.items() if weight <= 0}
+    assert harms == {"caught_next_turn", "cornered", "trapped", "ghost_close"}
+
+
+@pytest.mark.parametrize("features", ["lean", "strong", "lecture"])
+@pytest.mark.parametrize("layout", ["tiny", "medium"])
+def test_it_does_not_dither_in_a_maze_without_ghosts(features, layout):
+    run = pacman.train("approxq", layout, num_ghosts=0, features=features, episodes=300, seed=0)
+    assert run.evaluate(20).wins == 20
+
+
+def test_the_approach_bonus_is_paid_toward_a_dot_and_charged_away_from_it():
+    def first_update(move):
+        options = {"features": "bias", "alpha": 1, "move_bonus": 0, "approach_bonus": 5}
+        run = pacman.train("approxq", pacman.parse_layout("%. P %"), episodes=0, **options)
+        (loop := run.loop(learning=True)).begin()
+        loop.choice = move
+        loop.advance()
+        return run.weights["bias"]
+
+    assert (first_update(W), first_update(E)) == (-1 + 5, -1 - 5)
+    with pytest.raises(pacman.InputError, match="needs dots"):
+        pacman.train_grid("approxq", approach_bonus=1)
