@@ -1,29 +1,47 @@
 """How often the agents win with their default settings: python -m benchmarks.strength --help"""
 
 import itertools
-import tempfile
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 from joblib import Parallel, delayed
 
 import pacman
-from benchmarks.inputs import random_maze, reference_maze
+from benchmarks.inputs import reference_maze
+from pacman import Results
+from pacman.api import MazeRun
 from pacman.experiments.statistics import mean_interval
+from pacman.experiments.transfer import FIRST_UNSEEN, USUAL_MAZES, worst_maze
 from pacman.maze.features import SETS
 
-SEEDS = range(100, 105)  # none of these was used in choosing the defaults
+T = TypeVar("T")
+Rows = Iterator[list[str]]
+
+FIRST_SEED = 100  # no seed from here on was used in choosing the defaults
+GHOSTS = ("random", "chase")
 CLASSICS = ("smallClassic", "mediumClassic", "originalClassic")
-TARGETS = {
-    ("approxq", "random"): (96, 98, 97),
-    ("approxq", "chase"): (70, 82, 50),
-    ("policysearch", "random"): (99, 99, 99),
-    ("policysearch", "chase"): (80, 90, 70),
-    ("lookahead", "random"): (99.5, 99.5, 99.5),
-    ("lookahead", "chase"): (95, 98, 92),
+SOLVED = ("smallGrid", "mediumGrid", "trappedClassic", "minimaxClassic")
+# Wins in % on the classics. After a +, the features that the agent is given.
+TARGETS: dict[tuple[str, str], dict[str, float]] = {
+    case: dict(zip(CLASSICS, wins, strict=True))
+    for case, wins in {
+        ("approxq", "random"): (96, 98, 99),
+        ("approxq", "chase"): (84, 87, 68),
+        ("policysearch", "random"): (99, 99, 98.5),
+        ("policysearch", "chase"): (94, 91, 74),
+        ("neural", "random"): (99, 99, 90),
+        ("neural", "chase"): (99, 97, 60),
+        ("neural+strong", "random"): (99.5, 99.5, 99),
+        ("neural+strong", "chase"): (99, 98, 82),
+        ("lookahead", "random"): (99.7, 99.7, 99.7),
+        ("lookahead", "chase"): (100, 100, 98),
+    }.items()
 }
+TARGETS["lookahead", "chase"]["crossroads"] = 80
 # CS188's engine, for a Pacman who moves at random: (mean, standard deviation) of 10,000 games.
 FINGERPRINT = {
     ("smallClassic", "random"): ((-421.2, 83.5), (37.19, 33.7)),
@@ -33,124 +51,186 @@ FINGERPRINT = {
 }
 
 
-def one_seed(agent: str, seed: int, games: int, mazes: Any, options: Any) -> list[pacman.Results]:
-    """Train once, then evaluate on each maze; None is the one that it trained on."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = pacman.save(pacman.train(agent, seed=seed, **options), Path(folder, "agent"))
-        return [pacman.load(path, layout=maze).evaluate(games) for maze in mazes]
+@dataclass(frozen=True)
+class Trial:
+    """What the command line asked for."""
+
+    agents: Sequence[str]
+    folder: Path | None
+    seeds: int
+    games: int | None
+    episodes: int | None
+    workers: int
+
+    def each_seed(self, measure: Callable[[MazeRun], T], agent: str, **options: Any) -> list[T]:
+        name, _, features = agent.partition("+")
+        options = {"features": features or None, "episodes": self.episodes} | options
+
+        def one(seed: int) -> T:
+            return measure(pacman.train(name, seed=seed, **options))
+
+        seeds = range(FIRST_SEED, FIRST_SEED + self.seeds)
+        return list(Parallel(self.workers)(delayed(one)(seed) for seed in seeds))
+
+    def games_for(self, run: MazeRun) -> int:
+        """Fewer for an agent that thinks, which its own default shows."""
+        return self.games or (1000 if run.default_games > 20 else 60)
+
+    def evaluate(self, run: MazeRun) -> Results:
+        """Its seconds are the CPU's."""
+        run.evaluate(1)  # compiles
+        started = time.process_time()
+        return replace(run.evaluate(self.games_for(run)), seconds=time.process_time() - started)
+
+    def evaluate_unseen(self, run: MazeRun) -> dict[str, Results]:
+        return pacman.evaluate_unseen(run, games=self.games or self.games_for(run) // USUAL_MAZES)
+
+    def maze(self, name: str) -> str:
+        return reference_maze(name, self.folder) if name in CLASSICS + SOLVED else name
 
 
-def on_mazes(agent: str, mazes: Any, games: int, **options: Any) -> list[Sequence[pacman.Results]]:
-    """For each maze, the results of each seed."""
-    seeds = Parallel(-1)(delayed(one_seed)(agent, seed, games, mazes, options) for seed in SEEDS)
-    return list(zip(*seeds, strict=True))
-
-
-def over_seeds(agent: str, games: int = 0, **options: Any) -> Sequence[pacman.Results]:
-    return on_mazes(agent, [None], games or (60 if agent == "lookahead" else 1000), **options)[0]
-
-
-def wins(runs: Sequence[pacman.Results]) -> str:
+def wins(runs: Sequence[Results]) -> str:
     """The mean, with the wider of the 95% intervals over the seeds and over the games."""
-    total = sum(runs, pacman.Results())
-    by_seed, by_game = mean_interval([run.win_rate for run in runs]), total.win_interval
-    low, high = max(0, min(by_seed.low, by_game[0])), min(1, max(by_seed.high, by_game[1]))
+    total = sum(runs, Results())
+    low, high = total.win_interval
+    if len(runs) > 2:
+        by_seed = mean_interval([run.win_rate for run in runs])
+        low, high = max(0, min(by_seed.low, low)), min(1, max(by_seed.high, high))
     return f"{100 * total.win_rate:.1f} ({100 * low:.1f}–{100 * high:.1f})"
 
 
-def details(runs: Sequence[pacman.Results]) -> list[str]:
-    total = sum(runs, pacman.Results())
-    pace = f"{1000 * total.seconds / total.moves:.3f}"
-    return [f"{total.mean_score:,.0f}", f"{100 * total.timeouts / total.games:.2f}", pace]
+def time_outs(runs: Sequence[Results]) -> str:
+    total = sum(runs, Results())
+    return f"{100 * total.timeouts / total.games:.2f}"
 
 
-def targets(agents: Sequence[str], folder: Path | None) -> Iterator[list[str]]:
-    yield ["agent", "ghosts", "maze", "wins %", "target", "score", "time-outs %", "ms a move"]
+def targets(trial: Trial) -> Rows:
+    yield [
+        "agent",
+        "ghosts",
+        "maze",
+        "games",
+        "wins %",
+        "target",
+        "score",
+        "time-outs %",
+        "ms a move",
+    ]
     for (agent, ghosts), wanted in TARGETS.items():
-        for name, target in zip(CLASSICS, wanted, strict=True) if agent in agents else ():
-            maze = reference_maze(name, folder)
-            runs = over_seeds(agent, layout=maze, ghosts=ghosts)
-            yield [
+        for name, target in wanted.items() if agent in trial.agents else ():
+            maze = trial.maze(name)
+            runs = trial.each_seed(trial.evaluate, agent, layout=maze, ghosts=ghosts)
+            total, shown = sum(runs, Results()), Path(maze).stem
+            case = [
                 agent,
                 ghosts,
-                Path(maze).stem,
+                shown,
+                f"{total.games:,}",
                 wins(runs),
-                str(target if folder else ""),
-                *details(runs),
+                str(target) * (shown == name),
             ]
+            pace = f"{1000 * total.seconds / total.moves:.3f}"
+            yield [*case, f"{total.mean_score:,.0f}", time_outs(runs), pace]
 
 
-def unseen(agents: Sequence[str], folder: Path | None) -> Iterator[list[str]]:
-    """Mazes that played no part in choosing the features or the settings."""
-    yield ["agent", "maze", "ghosts", "trained there", "trained on `medium`", "time-outs %"]
-    mazes = [*map(pacman.load_layout, ("rings", "portals", "crossroads")), random_maze(21, 3)]
-    for agent, ghosts in itertools.product(agents, ("random", "chase", "arcade")):
-        games = 10 if agent == "lookahead" else 400
-        transfers = on_mazes(agent, mazes, games, layout="medium", ghosts=ghosts)
-        for maze, moved in zip(mazes, transfers, strict=True):
-            own = over_seeds(agent, games, layout=maze, ghosts=ghosts)
-            yield [agent, maze.name, ghosts, wins(own), wins(moved), details(own)[1]]
+def solved(trial: Trial) -> Rows:
+    """Small mazes, where the best chance to win is known exactly."""
+    yield ["agent", "maze", "ghosts", "wins %", "best chance %"]
+    mazes = ["tiny", *map(trial.maze, SOLVED if trial.folder else ())]
+    for agent, maze, ghosts in itertools.product(trial.agents, mazes, GHOSTS):
+        best = pacman.MazeWorld.make(maze, ghosts=ghosts).best_win_chance()
+        runs = trial.each_seed(trial.evaluate, agent, layout=maze, ghosts=ghosts)
+        yield [agent, Path(maze).stem, ghosts, wins(runs), f"{100 * best:.1f}"]
 
 
-def ablation(agents: Sequence[str], folder: Path | None) -> Iterator[list[str]]:
-    small, medium, large = (reference_maze(name, folder) for name in CLASSICS)
-    cases = [
-        (small, "chase"),
-        (medium, "chase"),
-        (large, "chase"),
-        ("traps", "random"),
-        (medium, "random"),
+def unseen(trial: Trial) -> Rows:
+    """Trained on `medium`, and tested in generated mazes that nothing was tuned on."""
+    yield ["agent", "ghosts", "games", "wins %", "worst maze", "its wins %", "time-outs %"]
+    for agent, ghosts in itertools.product(trial.agents, GHOSTS):
+        seeds = trial.each_seed(trial.evaluate_unseen, agent, layout="medium", ghosts=ghosts)
+        runs = [sum(seed.values(), Results()) for seed in seeds]
+        mazes = {name: sum((seed[name] for seed in seeds), Results()) for name in seeds[0]}
+        games, worst = sum(run.games for run in runs), worst_maze(mazes)
+        its_wins = f"{100 * mazes[worst].win_rate:.1f}"
+        yield [agent, ghosts, f"{games:,}", wins(runs), worst, its_wins, time_outs(runs)]
+
+
+def timeouts(trial: Trial) -> Rows:
+    """In %, trained in each of the unseen mazes."""
+    yield ["agent", "features", "random ghosts", "no ghosts"]
+    mazes = [f"generated:{FIRST_UNSEEN + number}" for number in range(USUAL_MAZES)]
+    for agent, features in itertools.product(trial.agents, sorted(SETS.keys() - {"classic"})):
+        row = [agent, features]
+        for ghosts in (None, 0):
+            options = {"features": features, "num_ghosts": ghosts}
+            runs = (trial.each_seed(trial.evaluate, agent, layout=m, **options) for m in mazes)
+            row.append(time_outs([run for seeds in runs for run in seeds]))
+        yield row
+
+
+def weights(trial: Trial) -> Rows:
+    """The first agent's, over the classics, `medium` and both kinds of ghost."""
+    yield ["feature", "lowest weight", "highest weight"]
+    learned = [
+        one
+        for maze, ghosts in itertools.product(map(trial.maze, (*CLASSICS, "medium")), GHOSTS)
+        for one in trial.each_seed(
+            lambda run: run.weights, trial.agents[0], layout=maze, ghosts=ghosts
+        )
     ]
+    for name in learned[0]:
+        yield [name, *(f"{end(one[name] for one in learned):+.0f}" for end in (min, max))]
+
+
+def ablation(trial: Trial) -> Rows:
+    """The first agent's wins, with each of its features left out in turn."""
+    cases = [(trial.maze(name), "chase") for name in CLASSICS]
+    cases += [("traps", "random"), (trial.maze("mediumClassic"), "random")]
     yield ["without", *(f"{Path(maze).stem}, {ghosts}" for maze, ghosts in cases), "its score"]
-    names = [feature.name for feature in SETS["strong"]]
+    whole = pacman.train(trial.agents[0], episodes=0)
+    names = whole.world.feature_names
     for dropped in ["nothing", *names[1:]]:
-        kept = [name for name in names if name != dropped]
-        totals = [
-            sum(
-                over_seeds(agents[0], games=500, layout=maze, ghosts=ghosts, features=kept),
-                pacman.Results(),
-            )
+        options = whole.settings | {"features": [name for name in names if name != dropped]}
+        runs = (
+            trial.each_seed(trial.evaluate, trial.agents[0], layout=maze, ghosts=ghosts, **options)
             for maze, ghosts in cases
-        ]
-        yield [
-            dropped,
-            *(f"{100 * t.win_rate:.1f}" for t in totals),
-            f"{totals[-1].mean_score:,.0f}",
-        ]
+        )
+        totals = [sum(seeds, Results()) for seeds in runs]
+        rates = [f"{100 * total.win_rate:.1f}" for total in totals]
+        yield [dropped, *rates, f"{totals[-1].mean_score:,.0f}"]
 
 
-def fingerprint(agents: Sequence[str], folder: Path | None) -> Iterator[list[str]]:
-    if folder is None:
+def fingerprint(trial: Trial) -> Rows:
+    if trial.folder is None:
         raise click.UsageError("the fingerprint is of CS188's mazes: give --mazes")
     yield ["maze", "ghosts", "measure", "ours", "CS188", "standard errors apart"]
     for (name, ghosts), expected in FINGERPRINT.items():
-        ours = pacman.train("random", reference_maze(name, folder), ghosts=ghosts, seed=0).evaluate(
-            10**6
-        )
+        ours = pacman.train("random", trial.maze(name), ghosts=ghosts, seed=0).evaluate(10**6)
         for measure, (mean, deviation) in zip(("mean_score", "mean_moves"), expected, strict=True):
             value = getattr(ours, measure)
-            yield [
-                name,
-                ghosts,
-                measure,
-                f"{value:.2f}",
-                str(mean),
-                f"{(value - mean) / (deviation / 100):+.1f}",
-            ]
+            apart = f"{(value - mean) / (deviation / 100):+.1f}"
+            yield [name, ghosts, measure, f"{value:.2f}", str(mean), apart]
 
 
-TABLES = {table.__name__: table for table in (targets, unseen, ablation, fingerprint)}
+TABLES = {
+    table.__name__: table
+    for table in (targets, solved, unseen, timeouts, weights, ablation, fingerprint)
+}
 
 
 @click.command()
 @click.argument("table", type=click.Choice(list(TABLES)), default="targets")
 @click.option("--agent", "agents", default="approxq,policysearch,lookahead", show_default=True)
 @click.option(
-    "--mazes", type=click.Path(exists=True, path_type=Path), help="CS188's layouts folder."
+    "--mazes", "folder", type=click.Path(exists=True, path_type=Path), help="CS188's layouts."
 )
-def main(table: str, agents: str, mazes: Path | None) -> None:
-    """Print one table, in Markdown. Each figure is the mean of 5 training seeds."""
-    for index, row in enumerate(TABLES[table](agents.split(","), mazes)):
+@click.option("--seeds", type=click.IntRange(1), default=5, show_default=True)
+@click.option("--games", type=click.IntRange(1), help="For each seed and maze.")
+@click.option("--train", "episodes", type=click.IntRange(0), help="In place of the default.")
+@click.option("--workers", type=int, default=-1, help="Processes.  [default: every core]")
+def main(table: str, agents: str, **options: Any) -> None:
+    """Print one table, in Markdown. `neural+strong` is that agent with those features."""
+    for index, row in enumerate(TABLES[table](Trial(agents.split(","), **options))):
         print(
             "|",
             " | ".join(row),
