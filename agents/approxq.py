@@ -10,7 +10,7 @@ class ApproximateQLearning(LinearAgent, tuning=tuning.approximate_q):
 
     `value(s')` is that maximum over the legal moves, and 0 once the episode is over. Each weight
     has its own α, which fades with its updates. In the maze, r is by default the game's reward
-    capped at 90, plus 1: see the settings `reward_cap`, `move_bonus` and `approach_bonus`.
+    capped at 105, plus 1: see the settings `reward_cap`, `move_bonus` and `approach_bonus`.
     """
 
     default_features = "lean"

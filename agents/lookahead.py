@@ -43,7 +43,7 @@ class Lookahead(_Recursive, tuning=tuning.search):
     """
 
     search: bool = setting(True, "if false, it plays as the agent rollout does")
-    detour: float = setting(0.0004, "the cost of a step away from the next dot; a death is 1", 0, 1)
+    detour: float = setting(0.0006, "the cost of a step away from the next dot; a death is 1", 0, 1)
     tail: int = setting(24, "the most turns for which a lone imagined game goes on", 1, DEEPEST)
     effort: int = setting(100, "turns to imagine for each game, before it stops trying moves", 1)
 

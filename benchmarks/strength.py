@@ -21,7 +21,7 @@ from pacman.maze.features import SETS
 T = TypeVar("T")
 Rows = Iterator[list[str]]
 
-FIRST_SEED = 100  # no seed from here on was used in choosing the defaults
+FIRST_SEED = 200  # no seed from here on was used in choosing the defaults
 GHOSTS = ("random", "chase")
 CLASSICS = ("smallClassic", "mediumClassic", "originalClassic")
 SOLVED = ("smallGrid", "mediumGrid", "trappedClassic", "minimaxClassic")

@@ -162,7 +162,7 @@ def test_the_reward_is_reshaped_exactly_when_the_settings_say_so(cli):
     assert rewards(TableAgent, move_bonus=2, win_bonus=30) == {1, 11, 541}
     assert rewards(pacman.find_agent("approxq")) == {0, 10, 91}
     assert (
-        "at most 90 a move (reward_cap)"
+        "at most 105 a move (reward_cap)"
         in cli("--agent approxq --train 1 --games 0 --headless").out
     )
 

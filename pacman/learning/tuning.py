@@ -101,7 +101,7 @@ def thorough(world: World) -> Defaults:
 # The right step size depends on the scale of the features, so each set has its own.
 _LINEAR: dict[str, Defaults] = {
     "strong": {"alpha": 0.014, "gamma": 0.958, "epsilon": 0.07},
-    "lean": {"alpha": 0.012, "gamma": 0.962, "epsilon": 0.05},
+    "lean": {"alpha": 0.011, "gamma": 0.957, "epsilon": 0.05},
     "lecture": {"alpha": 0.02, "gamma": 0.8},
     "classic": {"alpha": 0.2, "gamma": 0.8},  # CS188's
     "landmarks": {"alpha": 0.1, "epsilon": 0.3},
@@ -132,7 +132,7 @@ def approximate_q(world: World) -> Defaults:
         return {"alpha_halflife": 300 * math.isqrt(world.size)}
     # Uncapped, the 200 points for a ghost and the 500 for a win drown out the risk of dying.
     # While moves cost points, weights of 0 are optimistic, and far from food it never gets going.
-    shaping: Defaults = {"reward_cap": 90, "move_bonus": 1}
+    shaping: Defaults = {"reward_cap": 105 if world.feature_set == "lean" else 90, "move_bonus": 1}
     # With no ghost to stir it, a step's small gain is lost in the error of the fit, and it dithers.
     if world.feature_set and isinstance(world, MazeWorld) and not world.is_haunted:
         shaping |= {"approach_bonus": 10, "gamma": 0.5}
@@ -159,7 +159,7 @@ def rollouts(world: World) -> Defaults:
 
 def search(world: World) -> Defaults:
     """Traps close from afar, and a search can tell far smaller risks apart than rollouts can."""
-    return {"alert": 25, "rollouts": 24, "margin": 0.0001}
+    return {"alert": 25, "margin": 0.0001}
 
 
 def few_trials(world: World) -> Defaults:
