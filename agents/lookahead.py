@@ -45,7 +45,9 @@ class Lookahead(_Recursive, tuning=tuning.search):
     search: bool = setting(True, "if false, it plays as the agent rollout does")
     detour: float = setting(0.0006, "the cost of a step away from the next dot; a death is 1", 0, 1)
     tail: int = setting(24, "the most turns for which a lone imagined game goes on", 1, DEEPEST)
-    effort: int = setting(100, "turns to imagine for each game, before it stops trying moves", 1)
+    effort: int = setting(
+        100, "turns imagined for each game, after which a state gets only one move", 1, 100_000
+    )
 
     futures: Annotated[list[State], Array(State)]  # the line being searched, from the present on
     memory: SearchMemory

@@ -101,7 +101,7 @@ def test_it_enters_a_dead_end_only_if_it_can_get_out_again(learner):
 
 
 def test_approxq_hunts_a_scared_ghost_but_not_one_about_to_recover():
-    agent = pacman.train("approxq", "medium", episodes=1000, seed=1).agent
+    agent = pacman.train("approxq", "medium", features="strong", episodes=1000, seed=1).agent
     picture = DEAD_END.replace("  G P ", "G   P.").replace("%.%", "% %")
     assert choice(agent, picture, "E", scared=30) == W
     assert choice(agent, picture, "E", scared=1) == E
@@ -116,9 +116,11 @@ def test_the_default_weights_have_the_signs_that_their_names_suggest(ghosts, see
 
 
 @pytest.mark.parametrize("features", ["lean", "strong", "lecture"])
-@pytest.mark.parametrize("layout", ["tiny", "medium"])
-def test_it_does_not_dither_in_a_maze_without_ghosts(features, layout):
-    run = pacman.train("approxq", layout, num_ghosts=0, features=features, episodes=300, seed=0)
+@pytest.mark.parametrize(("layout", "episodes"), [("tiny", None), ("medium", 300)])
+def test_it_does_not_dither_in_a_maze_without_ghosts(features, layout, episodes):
+    run = pacman.train(
+        "approxq", layout, num_ghosts=0, features=features, episodes=episodes, seed=0
+    )
     assert run.evaluate(20).wins == 20
 
 

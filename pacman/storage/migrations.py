@@ -18,11 +18,13 @@ from pacman.storage.encoding import Arrays, Node
 
 _COLLECTIONS: dict[str, type] = {"tuple": tuple, "set": set, "frozenset": frozenset}
 _MODEL = ("N", "R", "successor", "count", "seen", "known", "known_count", "unplanned")
+# How agents behaved before these were settings.
+_UNSAID: Node = {"curiosity": 0.0, "approach_bonus": 0.0, "search": False, "alert": 10}
 
 
 def settings_from_1(kind: type[Agent], settings: Node) -> Node:
-    """None was curious, was lured or searched; a user's linear rule had settings without effect."""
-    settings = {"curiosity": 0.0, "approach_bonus": 0.0, "search": False} | settings
+    """A user's linear rule had settings that were without effect."""
+    settings = _UNSAID | settings
     if issubclass(kind, LinearAgent) and not is_bundled(kind.learn):
         idle = ("reward_cap", "move_bonus", "alpha_halflife")
         return {name: value for name, value in settings.items() if name not in idle}
