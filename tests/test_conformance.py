@@ -158,6 +158,10 @@ def test_every_numeric_setting_has_an_effect(fresh):
         with pytest.raises(InputError, match="curiosity needs states that can be listed"):
             fresh(curiosity=1)
         idle = [name for name in idle if name not in ("curiosity", "boredom")]
+    if "approach_bonus" in idle and not isinstance(run.world, pacman.MazeWorld):
+        with pytest.raises(InputError, match="approach_bonus needs dots"):
+            fresh(approach_bonus=1)
+        idle.remove("approach_bonus")
     # Some need a win to have happened, or a tight spot, which the world's usual layout has.
     for episodes, options in (EPISODES, {}), (1000, {}), (EPISODES, {"layout": None}):
         idle = [name for name in idle if not has_effect(fresh, name, episodes, **options)]

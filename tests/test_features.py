@@ -134,5 +134,3 @@ def test_the_approach_bonus_is_paid_toward_a_dot_and_charged_away_from_it():
         return run.weights["bias"]
 
     assert (first_update(W), first_update(E)) == (-1 + 5, -1 - 5)
-    with pytest.raises(pacman.InputError, match="needs dots"):
-        pacman.train_grid("approxq", approach_bonus=1)
