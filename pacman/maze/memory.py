@@ -34,7 +34,10 @@ class SearchMemory(Frozen):
     @inlined
     def key(self, s: State, seeks_dot: bool) -> int:
         """Dots are left out where they make no difference, so that more routes meet."""
-        maze, key = s.maze, _mixed(1 + seeks_dot, s.pacman | s.situation() << 16)
+        maze, key = (
+            s.maze,
+            _mixed(1 + seeks_dot, s.pacman | s.situation() << 16 | s.turnabout << 32),
+        )
         for ghost in s.ghosts:
             key = _mixed(key, ghost_code(ghost))
         first = 0 if seeks_dot or s.dots_left <= FEW_DOTS else maze.dot_count
