@@ -187,12 +187,14 @@ def ablation(trial: Trial) -> Rows:
     cases = [(trial.maze(name), "chase") for name in CLASSICS]
     cases += [("traps", "random"), (trial.maze("mediumClassic"), "random")]
     yield ["without", *(f"{Path(maze).stem}, {ghosts}" for maze, ghosts in cases), "its score"]
-    whole = pacman.train(trial.agents[0], episodes=0)
-    names = whole.world.feature_names
+    agent = trial.agents[0]
+    names, settings = replace(trial, seeds=1).each_seed(
+        lambda run: (run.world.feature_names, run.settings), agent, episodes=0
+    )[0]
     for dropped in ["nothing", *names[1:]]:
-        options = whole.settings | {"features": [name for name in names if name != dropped]}
+        options = settings | {"features": [name for name in names if name != dropped]}
         runs = (
-            trial.each_seed(trial.evaluate, trial.agents[0], layout=maze, ghosts=ghosts, **options)
+            trial.each_seed(trial.evaluate, agent, layout=maze, ghosts=ghosts, **options)
             for maze, ghosts in cases
         )
         totals = [sum(seeds, Results()) for seeds in runs]
