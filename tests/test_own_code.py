@@ -160,7 +160,7 @@ def test_the_reward_is_reshaped_exactly_when_the_settings_say_so(cli):
     assert rewards(LinearAgent) == rewards(TableAgent) == {-1, 9, 509}
     assert rewards(LinearAgent, reward_cap=1) == {-1, 1}
     assert rewards(TableAgent, move_bonus=2, win_bonus=30) == {1, 11, 541}
-    assert rewards(pacman.find_agent("approxq")) == {0, 10, 91}
+    assert rewards(pacman.find_agent("approxq")) == {-10, 10, 20, 106}
     assert (
         "at most 105 a move (reward_cap)"
         in cli("--agent approxq --train 1 --games 0 --headless").out

@@ -10,7 +10,7 @@ from pacman.core.plugins import load_module, summary
 from pacman.errors import InputError, unknown
 from pacman.jit import Finite, Functions, compiled
 from pacman.jit.function import Compiled
-from pacman.maze.features import classic, lecture, strong
+from pacman.maze.features import classic, lean, lecture, strong
 from pacman.maze.state import State
 
 FeatureFunction = Callable[[State, int], float]
@@ -65,12 +65,10 @@ SETS = {
     for name, module in {"strong": strong, "lecture": lecture, "classic": classic}.items()
 }
 _ALL = [feature for features in SETS.values() for feature in features]
+_ALL += _features_in(lean, "lean")
 # A short name means the first feature that has it: `bias` is `strong.bias`.
 BY_NAME = {f.name: f for f in reversed(_ALL)} | {f.full_name: f for f in _ALL}
-# One of `strong`'s features for each idea. Where two overlap, either can take the wrong sign.
-_HARMS = ("caught_next_turn", "cornered", "trapped", "ghost_close")
-_GOODS = ("ways_out", "toward_food", "food_near", "hunts_ghost", "eats_capsule", "capsules_left")
-SETS["lean"] = [BY_NAME[name] for name in ("bias", *_HARMS, *_GOODS)]
+SETS["lean"] = [next(f for f in _ALL if f.function is function) for function in lean.FEATURES]
 
 
 def choose_features(choice: FeatureChoice) -> dict[str, Feature]:
