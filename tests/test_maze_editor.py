@@ -118,3 +118,29 @@ def test_an_invalid_file_opens_for_mending_but_not_a_letter(cli):
 
 def test_a_maze_that_its_file_would_not_keep_is_not_ready():
     assert [*drafts.problems(Layout((" %%%", "%P.%", "%%%%"))).values()] == [[(0, 2)]]
+
+
+@pytest.mark.parametrize("start", "gnb")
+def test_a_fresh_start_has_no_file_and_undo_brings_the_file_back(editing, start):
+    editing.tap("s", "r", start, "s")
+    assert isinstance(editing.scene, Prompt)
+    editing.tap("escape", "z", "f", "s")
+    assert pacman.load_layout("room.lay").rows == (filled := editing.rows())
+    editing.tap(start, "z", "y", "right", "s", "return")
+    assert pacman.load_layout("room.lay").rows == filled
+    assert editing.scene.document.path == Path("runs", "my-maze.lay")
+
+
+def test_undo_does_not_reclaim_a_file_that_another_maze_has_taken(editing):
+    editing.tap("s", "r", "g", "s")
+    editing.type("room")
+    editing.tap("return", "r", "z", "s")
+    assert isinstance(editing.scene, Prompt)
+
+
+def test_work_under_a_fresh_start_survives_ctrl_c(editing):
+    editing.tap("f")
+    work = editing.rows()
+    editing.tap("g", "b")
+    editing.app.pop()
+    assert [pacman.load_layout(path).rows for path in Path("runs").iterdir()] == [work]

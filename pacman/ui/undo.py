@@ -17,8 +17,9 @@ class History(Generic[T]):
 
     def __init__(self, first: T, adopt: Callable[[T], object]) -> None:
         self.present, self._adopt = first, adopt
-        self._past: deque[T] = deque(maxlen=DEPTH)
-        self._future: deque[T] = deque()
+        self.origin = 0  # the fresh start that the present version descends from
+        self._past: deque[tuple[T, int]] = deque(maxlen=DEPTH)
+        self._future: deque[tuple[T, int]] = deque()
         self._is_in_stroke = False
 
     @property
@@ -35,8 +36,15 @@ class History(Generic[T]):
             return
         self._adopt(version)
         if not self._is_in_stroke:
-            self._past.append(self.present)
+            self._past.append((self.present, self.origin))
         self.present, self._is_in_stroke = version, True
+        self._future.clear()
+
+    def start_afresh(self, version: T, origin: int) -> None:
+        """A version that is no edit of the present one, even if it looks the same."""
+        self._adopt(version)
+        self._past.append((self.present, self.origin))
+        self.present, self.origin, self._is_in_stroke = version, origin, False
         self._future.clear()
 
     def end_stroke(self) -> None:
@@ -48,11 +56,11 @@ class History(Generic[T]):
     def redo(self) -> None:
         self._travel(self._future, self._past)
 
-    def _travel(self, towards: deque[T], away_from: deque[T]) -> None:
+    def _travel(self, towards: deque[tuple[T, int]], away_from: deque[tuple[T, int]]) -> None:
         if towards:
-            self._adopt(towards[-1])
-            away_from.append(self.present)
-            self.present, self._is_in_stroke = towards.pop(), False
+            self._adopt(towards[-1][0])
+            away_from.append((self.present, self.origin))
+            (self.present, self.origin), self._is_in_stroke = towards.pop(), False
 
 
 def undo_key(undo: Callable[[], object], redo: Callable[[], object]) -> Key:

@@ -42,6 +42,11 @@ class Document:
         """Anything but what this editor last wrote."""
         return path.exists() and (path, path.stat().st_mtime_ns) != self._written
 
+    def give_up(self, path: Path) -> None:
+        """Another maze has been saved there."""
+        if self.path and self.path.exists() and self.path.samefile(path):
+            self.path = self._written = None
+
     def write(self, draft: Layout, path: Path) -> None:
         files.write_text(path, drafts.as_text(draft))
         self.path, self.saved, self._written = path, draft, (path, path.stat().st_mtime_ns)

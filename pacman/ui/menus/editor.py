@@ -36,12 +36,17 @@ RESIZING |= {pygame.K_DOWN: (0, 1)}
 
 class EditorScene(Scene):
     def __init__(self, document: Document, setup: Setup) -> None:
-        self.document, self.setup = document, setup
+        self.setup = setup
+        self._documents = [document]  # one for each start, so that undo brings a file's name back
         self.editor = MazeEditor(document.saved)
         self.sheet = Sheet(self.editor)
         self._template = document.saved  # the last that was started from
-        self._has_own_work = False  # in the history, if not on the screen
+        self._set_aside: dict[Document, Layout] = {}  # unsaved work that a fresh start hid
         self._offer_on_title()
+
+    @property
+    def document(self) -> Document:
+        return self._documents[self.editor.history.origin]
 
     @property
     def keys(self) -> list[Key]:
@@ -73,9 +78,10 @@ class EditorScene(Scene):
         self.attempt(partial(self.editor.resize, columns, rows))
 
     def _start_from(self, template: Layout, name: str) -> None:
-        self._has_own_work = self.is_unsaved
+        self._set_aside = self._unsaved
         self._template = template
-        self.editor.replace(template)
+        self._documents.append(Document(template))
+        self.editor.history.start_afresh(template, len(self._documents) - 1)
         self.app.notify(f"This is {name}. Z brings back what was here.")
 
     def generate(self) -> None:
@@ -106,9 +112,13 @@ class EditorScene(Scene):
     # Keeping it
 
     @property
+    def _unsaved(self) -> dict[Document, Layout]:
+        latest = self._set_aside | {self.document: self.editor.draft}
+        return {document: draft for document, draft in latest.items() if draft != document.saved}
+
+    @property
     def is_unsaved(self) -> bool:
-        draft = self.editor.draft
-        return draft != self.document.saved and (self._has_own_work or draft != self._template)
+        return bool(self._unsaved)
 
     def save(self, then: Then = lambda: None) -> None:
         if self.document.path is None:
@@ -130,7 +140,10 @@ class EditorScene(Scene):
         def write() -> None:
             with self.reporting():
                 self.document.write(self.editor.draft, path)
-                self._has_own_work = False
+                self._set_aside.clear()
+                for other in self._documents:
+                    if other is not self.document:
+                        other.give_up(path)
                 self._offer_on_title()
                 self.app.notify(f"Saved to {path}")
                 then()
@@ -151,6 +164,7 @@ class EditorScene(Scene):
     def objects_to_leaving(self, leave: Then) -> bool:
         def discard() -> None:
             self.document.saved = self.editor.draft
+            self._set_aside.clear()
             leave()
 
         if self.is_unsaved:
@@ -160,13 +174,13 @@ class EditorScene(Scene):
 
     def leave(self) -> None:
         """After Ctrl-C or an error there is no asking, so the work goes to a new file."""
-        if self.is_unsaved:
+        for document, draft in self._unsaved.items():
             path = files.new_name(USUAL_PATH.stem, SUFFIX)
             try:
-                self.document.write(self.editor.draft, path)
+                document.write(draft, path)
                 print(f"Your unsaved maze is in {path}", file=sys.stderr)
             except InputError as error:
-                print(f"{error}. Your maze:\n{drafts.as_text(self.editor.draft)}", file=sys.stderr)
+                print(f"{error}. Your maze:\n{drafts.as_text(draft)}", file=sys.stderr)
 
     # Showing it
 
