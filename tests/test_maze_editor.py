@@ -144,3 +144,21 @@ def test_work_under_a_fresh_start_survives_ctrl_c(editing):
     editing.tap("g", "b")
     editing.app.pop()
     assert [pacman.load_layout(path).rows for path in Path("runs").iterdir()] == [work]
+
+
+@pytest.mark.parametrize("mirrors", ["", "x", "xx", "xxx"])
+def test_shrinking_loses_no_figure(window, mirrors):
+    driver = window(EditorScene(Document.open("crossroads"), Setup()))
+    driver.tap(*mirrors, *["left", "left", "up"] * 12)
+    draft = driver.scene.editor.draft
+    assert (len(draft.find("P")), len(draft.ghost_starts)) == (1, 4)
+    assert draft.width * draft.height < 40
+
+
+def test_the_editor_names_no_symbols_of_the_file(window):
+    driver = window(EditorScene(Document(Layout(("%=%", "% %", "%%%"))), Setup()))
+    assert [*driver.scene.editor.problems] == [
+        "the maze has no Pacman",
+        "the maze has no dots, so it can't be won",
+        "unpaired passage: it must be on the border, with a partner opposite",
+    ]

@@ -1,5 +1,6 @@
 """The maze editor's tools: what a click or a drag does with each."""
 
+from pacman.errors import InputError
 from pacman.maze import drafts
 from pacman.maze.layout import SYMBOLS, Layout, Point
 from pacman.ui.editing import CellEditor
@@ -14,6 +15,8 @@ _ALL_TOOLS = {
     "passage": ("=", "Click the border for a way to the other side"),
 }
 TOOLS = {name: tool for name, tool in _ALL_TOOLS.items() if tool[0] in SYMBOLS}
+# The editor shows no file's symbols, and some of them are its keys.
+_WITHOUT_SYMBOLS = {" (P)": "", " (.)": "", "'='": "passage"}
 
 
 class MazeEditor(CellEditor[Layout]):
@@ -33,7 +36,8 @@ class MazeEditor(CellEditor[Layout]):
     @property
     def problems(self) -> dict[str, list[Point]]:
         if self._problems is None:
-            self._problems = drafts.problems(self.draft)
+            found = drafts.problems(self.draft)
+            self._problems = {_reworded(cause): points for cause, points in found.items()}
         return self._problems
 
     @property
@@ -77,13 +81,35 @@ class MazeEditor(CellEditor[Layout]):
     def resize(self, columns: int, rows: int) -> None:
         """By one column or one row."""
         if columns:
-            self.replace(drafts.widened(self.draft, columns > 0, self.across))
+            self.replace(_widened(self.draft, columns > 0, self.across))
         else:
-            on_its_side = drafts.widened(drafts.transposed(self.draft), rows > 0, self.along)
+            on_its_side = _widened(drafts.transposed(self.draft), rows > 0, self.along)
             self.replace(drafts.transposed(on_its_side))
 
     def fill(self) -> None:
         self.replace(drafts.with_dots(self.draft))
+
+
+def _reworded(cause: str) -> str:
+    for symbol, words in _WITHOUT_SYMBOLS.items():
+        cause = cause.replace(symbol, words)
+    return cause
+
+
+def _widened(draft: Layout, wider: bool, in_middle: bool) -> Layout:
+    """Pacman and the ghosts step out of a column that goes, to the nearest free cell."""
+    result = drafts.widened(draft, wider, in_middle)
+    if wider:
+        return result
+    before, after = drafts.transposed(draft).rows, drafts.transposed(result).rows
+    gone = next((x for x, column in enumerate(after) if column != before[x]), len(after))
+    for y in (y for x, y in draft.find(drafts.FIGURES) if x == gone):
+        free = result.find(" .")
+        if not free:
+            raise InputError("A smaller maze would have no room for Pacman and the ghosts.")
+        _, nearest = min((abs(p[0] + 0.5 - gone) + abs(p[1] - y), p) for p in free)
+        result = drafts.painted(result, {nearest: draft.at(gone, y)})
+    return result
 
 
 def _is_symmetric(draft: Layout) -> bool:
