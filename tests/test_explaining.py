@@ -1,5 +1,7 @@
 """Why an agent moved, where it went wrong, and what each update did."""
 
+from pathlib import Path
+
 import pygame
 import pytest
 from pygame import Rect
@@ -7,8 +9,9 @@ from support import E, N, S, W, agent_file, board, make_run, play, write
 
 import pacman
 from pacman.learning.agent import Explanation
-from pacman.maze.hindsight import likeliest_ghosts, turning_point
+from pacman.maze.hindsight import Verdict, likeliest_ghosts, turning_point
 from pacman.maze.outlook import outlook
+from pacman.storage.replays import load_replay
 from pacman.ui.canvas import Canvas, new_surface
 from pacman.ui.maze import overlays
 from pacman.ui.maze.glossary import Glossary
@@ -17,6 +20,7 @@ from pacman.ui.maze.replay import ReplayScene
 from pacman.ui.maze.screen import MazeScreen
 from pacman.ui.maze.tutor import Tutor
 from pacman.ui.maze.updating import UpdateScene
+from pacman.ui.maze.verdict import in_words
 from pacman.ui.maze.watch import WatchScene
 
 STRONG = Glossary.of(pacman.MazeWorld.make(features="strong").options.features)
@@ -120,6 +124,27 @@ def test_the_chances_owe_nothing_to_the_real_games_luck():
 
 def test_a_hopeless_game_is_called_so():
     assert not turning_point(play("%%%%%%%\n%P..G.%\n%%%%%%%", "XW XW XW"), 2, "chase").had_way_out
+
+
+def test_the_search_goes_through_a_corridor_that_looks_safe_to_its_junction():
+    playback = load_replay(Path(__file__).parent / "fixtures" / "corridor-death.json").play()
+    verdict = turning_point(playback, 104, "arcade")
+    assert (verdict.position, verdict.made, verdict.other) == (98, W, E)
+    assert in_words(verdict)[1].startswith("East had 100% and west 91%")
+
+
+@pytest.mark.parametrize(
+    ("made", "other", "heading"),
+    [
+        (0, 0, "No escape found"),
+        (0, 0.4, "Long odds"),
+        (0.9, 0.6, "Bad luck"),
+        (0.9, 0.95, "A slightly safer move"),
+        (0.9, 1, "Where it went wrong"),
+    ],
+)
+def test_a_verdict_claims_only_what_was_measured(made, other, heading):
+    assert in_words(Verdict(9, 5, W, {W: made, E: other}, 20, "chase", 7))[0] == heading
 
 
 @pytest.mark.parametrize("ghosts", ["random", "chase", "arcade"])

@@ -5,7 +5,7 @@ known then. After the move in question, Pacman only flees, so they are the same 
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pacman.core.moves import LETTERS, STOP
 from pacman.core.random import Random
@@ -29,6 +29,7 @@ class Verdict:
     chances: dict[int, float]  # of surviving `turns` turns, for each move
     turns: int
     ghosts: str  # the kind that was imagined
+    searched: int = 1  # turns, back from the death
 
     @property
     def other(self) -> int | None:
@@ -41,9 +42,13 @@ class Verdict:
         return self.other is not None and self.chances[self.other] > PROBABLE
 
     @property
+    def advantage(self) -> float:
+        """Of the safest move over the one made."""
+        return round(max(self.chances.values()) - self.chances[self.made], 6)
+
+    @property
     def is_mistake(self) -> bool:
-        gain = max(self.chances.values()) - self.chances[self.made]
-        return self.had_way_out and gain >= CLEARLY_BETTER
+        return self.had_way_out and self.advantage >= CLEARLY_BETTER
 
 
 @unchecked
@@ -92,7 +97,8 @@ def judge(playback: Playback, position: int, death: int, ghosts: str) -> Verdict
 def turning_point(playback: Playback, death: int, ghosts: str | None = None) -> Verdict:
     """The last turn before that death at which another move was clearly and probably safer.
 
-    Failing that, the last with any probable way out; failing that too, the fatal turn.
+    Failing that, the one at which another move had the largest advantage. If none had any, the
+    last with a probable way out, or else the fatal turn.
     """
     ghosts = ghosts or likeliest_ghosts(playback)
     born = max((other + 1 for other in playback.deaths if other < death), default=0)
@@ -100,10 +106,13 @@ def turning_point(playback: Playback, death: int, ghosts: str | None = None) -> 
     for position in reversed(range(max(born, death - LOOK_BACK), death + 1)):
         verdicts.append(verdict := judge(playback, position, death, ghosts))
         if verdict.is_mistake:
-            return verdict
-        if verdict.chances[verdict.made] >= SAFE:  # whatever came before had been made good
+            return replace(verdict, searched=len(verdicts))
+        # Whatever came before a safe move had been made good. But a corridor can look safe and
+        # leave no choice, so the search goes on at least to the last real one.
+        if verdict.chances[verdict.made] >= SAFE and any(v.had_way_out for v in verdicts):
             break
-    return next((verdict for verdict in verdicts if verdict.had_way_out), verdicts[0])
+    best = max(verdicts, key=lambda verdict: (verdict.advantage, verdict.had_way_out))
+    return replace(best, searched=len(verdicts))
 
 
 def likeliest_ghosts(playback: Playback) -> str:

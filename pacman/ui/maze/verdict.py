@@ -8,7 +8,7 @@ from pacman.ui import theme
 from pacman.ui.canvas import Canvas
 from pacman.ui.maze.overlays import Tag
 
-HEIGHT = 196
+HEIGHT = 206
 
 
 def chance_tags(verdict: Verdict) -> list[Tag]:
@@ -21,12 +21,18 @@ def chance_tags(verdict: Verdict) -> list[Tag]:
 
 def in_words(verdict: Verdict) -> tuple[str, str]:
     """A heading and a sentence."""
-    if verdict.other is None or not verdict.had_way_out:
-        return "No way out", "At no turn before this death was another move likely to survive."
+    span = f"the last {verdict.searched} turns" if verdict.searched > 1 else "the last turn"
+    if verdict.other is None or not (verdict.had_way_out or verdict.advantage):
+        return "No escape found", f"In {span}, no other move did better in the imagined games."
     other, made = NAMES[verdict.other].title(), NAMES[verdict.made]
+    chance, own = verdict.chances[verdict.other], verdict.chances[verdict.made]
+    odds = f"{other} had {chance:.0%} and {made} {own:.0%}"
     if verdict.is_mistake:
-        return "Where it went wrong", f"{other} would probably have survived."
-    return "Bad luck", f"{other} might have survived, but was not clearly safer than {made}."
+        return "Where it went wrong", f"{odds}, so {other.lower()} would probably have survived."
+    if not verdict.advantage:
+        return "Bad luck", f"{odds}. In {span}, no other move did better than the one made."
+    heading = "A slightly safer move" if verdict.had_way_out else "Long odds"
+    return heading, f"{odds}: the most that another move gained in {span}."
 
 
 def draw_verdict(canvas: Canvas, area: Rect, verdict: Verdict) -> None:
@@ -36,9 +42,9 @@ def draw_verdict(canvas: Canvas, area: Rect, verdict: Verdict) -> None:
     canvas.text(heading, head.midleft, 19, theme.ORANGE, bold=True)
     when = f"{turns} turn{'s' * (turns > 1)} earlier" if turns else "the fatal turn"
     canvas.text(when, head.midright, 13, theme.MUTED, "midright", width=head.w * 0.44)
-    canvas.text(sentence, canvas.cut(area, "top", 22, 6).midleft, 16, width=area.w)
+    canvas.paragraph(sentence, canvas.cut(area, "top", 38, 2), 15, theme.TEXT)
     method = (
-        f"The chance of living {verdict.turns} more turns by fleeing as well as it can, "
+        f"The chance of living {verdict.turns} more turns by then taking the longest escape, "
         f"in {GAMES} imagined games against {verdict.ghosts} ghosts."
     )
     canvas.paragraph(method, canvas.cut(area, "bottom", 30, 4), 12)
