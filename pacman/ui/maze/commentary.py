@@ -5,7 +5,7 @@ from pygame import Rect
 from pacman.core.moves import NAMES
 from pacman.learning.agent import Explanation
 from pacman.maze.hindsight import Verdict
-from pacman.maze.outlook import outlook
+from pacman.maze.outlook import Outlook, outlook
 from pacman.maze.state import State
 from pacman.ui import theme
 from pacman.ui.canvas import Canvas, Layer
@@ -26,8 +26,8 @@ class Commentary:
         self.pointables: Pointables = {}  # on the screen
         self._panel = Layer()
         self._tiles: overlays.Tiles = []
-        self._tiled: State | None = None
-        self._tiled_for = 0, 0  # the move, and the size of a cell
+        self._surveyed: tuple[State, int, Outlook] | None = None
+        self._tiled: tuple[Outlook, int] | None = None  # with the size of a cell
 
     def prepare(self, state: State) -> None:
         """Compile now, and not in the first frame."""
@@ -42,6 +42,11 @@ class Commentary:
         moves = self.pointed, self.verdict and self.verdict.other, chosen
         legal = state.legal_moves if self.shows_regions and not state.terminal else ()
         return next((move for move in moves if isinstance(move, int) and move in legal), None)
+
+    def _outlook(self, state: State, move: int) -> Outlook:
+        if not (self._surveyed and self._surveyed[0] is state and self._surveyed[1] == move):
+            self._surveyed = state, move, outlook(state, move, overlays.REACH_TURNS)
+        return self._surveyed[2]
 
     def draw_panel(
         self,
@@ -74,7 +79,7 @@ class Commentary:
         self.pointed = next(under, None)
         if (move := self._surveyed_move(state, chosen)) is not None:
             foot = canvas.cut(canvas.inset(area, 14).move(0, canvas.px(4)), "bottom", 16)
-            overlays.draw_legend(canvas, foot, NAMES[move])
+            overlays.draw_legend(canvas, foot, NAMES[move], bool(self._outlook(state, move).safe))
         if isinstance(name := self.pointed, str):
             canvas.tip(self.pointables[name], spelled(name), glossary.meaning(name))
 
@@ -89,9 +94,9 @@ class Commentary:
     ) -> None:
         state = stage.after
         if (move := self._surveyed_move(state, chosen)) is not None:
-            if state is not self._tiled or (move, view.cell) != self._tiled_for:
-                self._tiled, self._tiled_for = state, (move, view.cell)
-                self._tiles = overlays.tiles_of(view, outlook(state, move, overlays.REACH_TURNS))
+            found = self._outlook(state, move)
+            if not (self._tiled and self._tiled[0] is found and self._tiled[1] == view.cell):
+                self._tiled, self._tiles = (found, view.cell), overlays.tiles_of(view, found)
             overlays.draw_tiles(canvas, view, self._tiles)
         if self.verdict:
             overlays.draw_tags(canvas, area, view, stage, verdict.chance_tags(self.verdict))

@@ -55,9 +55,13 @@ def draw_tiles(canvas: Canvas, view: MazeView, tiles: Tiles) -> None:
     canvas.surface.set_clip(None)
 
 
-def draw_legend(canvas: Canvas, row: Rect, move: str) -> None:
-    entries = {f"safe after going {move}": SAFE_TINT, "a ghost can get there first": reach_tint(1)}
-    x = row.x
+def draw_legend(canvas: Canvas, row: Rect, move: str, has_safe_cells: bool) -> None:
+    """The tints allow for the worst that the ghosts could do, which may well not happen."""
+    entries = {"Pacman is first": SAFE_TINT} if has_safe_cells else {}
+    entries["a ghost could be first" + ", so no cell is sure" * (not has_safe_cells)] = reach_tint(
+        1
+    )
+    x = canvas.text(f"If he goes {move}:", row.midleft, 12, theme.MUTED).right + canvas.px(10)
     for text, tint in entries.items():
         canvas.card(Rect(x, row.centery - canvas.px(6), canvas.px(12), canvas.px(12)), tint, 3)
         x = canvas.text(text, (x + canvas.px(17), row.centery), 12, theme.MUTED).right
