@@ -137,7 +137,7 @@ def draw_all() -> None:
     shoot(
         "learning",
         LearningScene(make_run(pacman.MazeWorld, "approxq", 1), 2000, lambda: None),
-        "+400 ] ] ] +200",
+        "+400 +200",
     )
     draw_grids()
     for name, command in PLOTS.items():

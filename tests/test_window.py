@@ -197,7 +197,9 @@ def test_watching_it_learn_changes_nothing_and_shows_each_stage(window):
     driver.until(lambda: saved)
     assert run.weights == pacman.train("approxq", "small", episodes=120, seed=2).weights
     assert list(driver.scene.snapshots) == [0, 1, 10, 100, 120]
-    driver.tap("]", "]")
+    assert (driver.scene.run.weights, driver.scene.earlier_label) == (run.weights, "")
+    driver.tap("[", "[")
+    assert "earlier policy" in driver.scene.earlier_label
     assert driver.scene.run.weights == pacman.train("approxq", "small", episodes=10, seed=2).weights
     driver.until(lambda: driver.scene.run.episodes == 120)
 

@@ -1,4 +1,4 @@
-"""Training as it happens, and then the policy as it stood after 0, 1, 10, 100... episodes."""
+"""Training as it happens, then the trained policy, or that after 0, 1, 10... episodes."""
 
 import copy
 import time
@@ -94,7 +94,7 @@ class LearningScene(WatchScene):
     @property
     def keys(self) -> list[Key]:
         if self._batches:
-            return [Key("Enter", "stop training", {pygame.K_RETURN: self._finish_training})]
+            return [Key("Enter", "stop training", {pygame.K_RETURN: self._show_trained})]
         stages = {
             pygame.K_LEFTBRACKET: lambda: self.shift(-1),
             pygame.K_RIGHTBRACKET: lambda: self.shift(1),
@@ -112,9 +112,9 @@ class LearningScene(WatchScene):
         try:
             next(self._batches)
         except StopIteration:
-            self._finish_training()
+            self._show_trained()
         except TableFull as full:
-            self._finish_training()
+            self._show_trained()
             self.app.notify(str(full))
         except DivergenceError as error:
             self._batches = None  # there is nothing worth keeping
@@ -129,6 +129,19 @@ class LearningScene(WatchScene):
             self._batches = None
             self._take_snapshot()
             self._trained()
+
+    def _show_trained(self) -> None:
+        self._finish_training()
+        self.show(self.learner.episodes)
+
+    @property
+    def earlier_label(self) -> str:
+        """Empty unless an earlier policy is playing, whose play is no measure of the training."""
+        shown, trained = self.run.episodes, self.learner.episodes
+        if self._batches or shown == trained:
+            return ""
+        which = "An earlier" if shown else "The untrained"
+        return f"{which} policy is playing, after {shown:,} of {trained:,} episodes"
 
     def leave(self) -> None:
         self._finish_training()
@@ -153,6 +166,8 @@ class LearningScene(WatchScene):
             canvas.button(
                 box, f"{episodes:,}", show, not self._batches and episodes == self.run.episodes
             )
+        if label := self.earlier_label:
+            canvas.text(label, canvas.cut(area, "top", 24, 4).center, 17, theme.ORANGE, "center")
         if not self.screen.explaining:
             panel = canvas.cut(area, "right", PANEL_WIDTH, 10)
             key = (
