@@ -1,5 +1,6 @@
 """Why an agent moved, where it went wrong, and what each update did."""
 
+import threading
 from pathlib import Path
 
 import pygame
@@ -11,7 +12,8 @@ import pacman
 from pacman.learning.agent import Explanation
 from pacman.maze.hindsight import Verdict, likeliest_ghosts, turning_point
 from pacman.maze.outlook import outlook
-from pacman.storage.replays import load_replay
+from pacman.storage.replays import Replay, load_replay
+from pacman.ui.busy import Busy
 from pacman.ui.canvas import Canvas, new_surface
 from pacman.ui.maze import overlays
 from pacman.ui.maze.glossary import Glossary
@@ -169,6 +171,17 @@ def test_x_goes_from_a_found_loss_to_its_mistake_and_so_does_down_in_its_replay(
     driver.tap("down")
     driver.until(lambda: driver.scene.verdicts)
     assert driver.scene.screen.commentary.verdict == verdict
+
+
+def test_the_window_answers_while_a_look_back_is_prepared(window, monkeypatch):
+    driver = window(WatchScene(make_run("maze", "random", 0, layout="small", ghosts="chase")))
+    driver.until(lambda: driver.scene.loop.state.died)
+    ready, play_back = threading.Event(), Replay.play
+    monkeypatch.setattr(Replay, "play", lambda replay: ready.wait(30) and play_back(replay))
+    driver.tap("x")
+    assert isinstance(driver.scene, Busy)
+    ready.set()
+    driver.until(lambda: getattr(driver.scene, "verdicts", None))
 
 
 def test_it_learns_from_the_move_that_you_drive(window):

@@ -173,6 +173,7 @@ def test_finding_a_loss_and_looking_back_at_it(window):
     driver.wait(10)
     assert driver.scene.game == lost
     driver.tap("b")
+    driver.reach(ReplayScene)
     assert driver.scene.position == driver.scene.playback.deaths[0]
     assert driver.scene.screen.explanation.weights == run.weights
 

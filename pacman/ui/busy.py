@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from concurrent.futures import wait
 
 import pygame
 from pygame import Rect
@@ -14,17 +15,22 @@ from pacman.ui.maze import sprites
 from pacman.ui.scene import Scene
 
 EXPLAIN_AFTER = 0.8  # seconds
+UNNOTICED = 0.1  # seconds; a scene made this fast follows without a flash of this one
 
 
 class Busy(Scene):
     def __init__(self, make: Callable[[], Scene]) -> None:
         self._next, self._age = in_background(make), 0.0
+        self._has_waited = False
 
     @property
     def animating(self) -> bool:
         return True
 
     def update(self, seconds: float) -> None:
+        if not self._has_waited:
+            self._has_waited = True
+            wait([self._next], UNNOTICED)
         self._age += seconds
         if not self._next.done():
             return

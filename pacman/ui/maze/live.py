@@ -1,11 +1,13 @@
 """The base of the scenes that drive the episode loop, and record as they go."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import pygame
 
 from pacman.api import MazeRun
 from pacman.storage.replays import Replay
+from pacman.ui.busy import Busy
 from pacman.ui.maze.glossary import Glossary
 from pacman.ui.maze.replay import ReplayScene
 from pacman.ui.maze.steering import Steering
@@ -63,21 +65,29 @@ class LiveScene(TimedScene):
 
     def rewind(self) -> None:
         """Open this game so far as a replay, just before its last turn."""
-        self._look_back(self.replay).seek(len(self.replay.turns) - 1)
+        self._look_back(self.replay, lambda scene: scene.seek(scene.length - 1))
 
     def find_mistake(self) -> None:
         """That of the last life lost, even if another game has begun since."""
         if self._last_with_death is None:
             self.app.notify("No life has been lost yet.")
             return
-        scene = self._look_back(self._last_with_death)
-        scene.seek(scene.length)
-        scene.find_mistake()
 
-    def _look_back(self, replay: Replay) -> ReplayScene:
+        def inquire(scene: ReplayScene) -> None:
+            scene.seek(scene.length)
+            scene.find_mistake()
+
+        self._look_back(self._last_with_death, inquire)
+
+    def _look_back(self, replay: Replay, begin: Callable[[ReplayScene], None]) -> None:
         self.paused = True
         self.steering.release()
-        scene = ReplayScene(replace(replay), self.run.world.options.ghosts)
-        scene.screen.commentary.glossary = self.screen.commentary.glossary
-        self.app.push(scene)
-        return scene
+        replay = replace(replay)
+
+        def make() -> ReplayScene:  # the first replay compiles
+            scene = ReplayScene(replay, self.run.world.options.ghosts)
+            scene.screen.commentary.glossary = self.screen.commentary.glossary
+            begin(scene)
+            return scene
+
+        self.app.push(Busy(make))

@@ -12,6 +12,7 @@ from pacman.storage import replays
 from pacman.storage.replays import Replay
 from pacman.ui import theme
 from pacman.ui.background import in_background
+from pacman.ui.busy import EXPLAIN_AFTER
 from pacman.ui.canvas import Canvas
 from pacman.ui.maze.timed import TimedScene
 from pacman.ui.scene import Key, speed_key
@@ -25,6 +26,7 @@ class ReplayScene(TimedScene):
         self.screen.explaining = any(replay.explanations)
         self.verdicts: dict[int, Verdict] = {}  # by death
         self.inquiry: Future[Verdict] | None = None
+        self._waited = 0.0  # seconds, for the inquiry
         self.screen.commentary.prepare(self.stage.after)
         self._arrive(0)
 
@@ -137,6 +139,7 @@ class ReplayScene(TimedScene):
         self.seek(verdict.position)
 
     def update(self, seconds: float) -> None:
+        self._waited = self._waited + seconds if self.inquiry else 0.0
         if self.inquiry and self.inquiry.done():
             self._show_verdict(self.inquiry.result())
         super().update(seconds)
@@ -156,7 +159,10 @@ class ReplayScene(TimedScene):
             canvas, area, facts, f"{self.replay.title or 'A replay'}: {self.playback.outcome}"
         )
         if self.inquiry:
-            self.screen.banner(canvas, "LOOKING BACK", "Trying the other moves in imagined games")
+            detail = "Trying the other moves in imagined games"
+            if self._waited > EXPLAIN_AFTER:
+                detail = "Compiling, if this is the first time; then trying other moves"
+            self.screen.banner(canvas, "LOOKING BACK", detail)
         length = max(self.length, 1)
         marks = dict.fromkeys(self.playback.deaths, theme.RED)
         marks |= {verdict.position: theme.ORANGE for verdict in self.verdicts.values()}
