@@ -99,7 +99,7 @@ class LearningScene(WatchScene):
             pygame.K_LEFTBRACKET: lambda: self.shift(-1),
             pygame.K_RIGHTBRACKET: lambda: self.shift(1),
         }
-        return [Key("[ ]", "earlier, later policy", {**stages}), *super().keys]
+        return [Key("[ ]", "policy", {**stages}), *super().keys]
 
     @property
     def animating(self) -> bool:

@@ -30,6 +30,8 @@ class WatchScene(LiveScene):
         return [
             self.pause_key,
             *self.zoom_keys,
+            Key("E", "explanation", {pygame.K_e: self.toggle_explanation}),
+            self.rewind_key,
             Key(".", "step", {pygame.K_PERIOD: self.step}, repeats=True),
             speed_key(self.change_speed),
             Key("N", "next game", {pygame.K_n: self.next_game}),
@@ -39,8 +41,6 @@ class WatchScene(LiveScene):
                 "T", "hand back" if self.by_hand else "take over", {pygame.K_t: self.toggle_control}
             ),
             Key("G", "be a ghost", {pygame.K_g: self.haunt}),
-            self.rewind_key,
-            Key("E", "explanation", {pygame.K_e: self.toggle_explanation}),
             Key("O", "safe region", {pygame.K_o: self.screen.commentary.toggle_regions}),
         ]
 
