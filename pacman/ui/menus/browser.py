@@ -16,6 +16,7 @@ from pacman.ui.menus.setup import Setup
 from pacman.ui.scene import ENTER, Key, Scene
 
 ROWS = 14
+HOW_TO_SAVE = "To save a replay, press B during or after a game, and then F5."
 COLORS = {library.AGENT: theme.YELLOW, library.REPLAY: theme.ORANGE, FOLDER: theme.MUTED}
 
 
@@ -75,6 +76,9 @@ class BrowserScene(Scene):
         title = canvas.text("Open a file", head.midleft, 28, theme.YELLOW, bold=True)
         room = head.w - title.w - canvas.px(30)
         canvas.text(str(self.folder)[-70:], head.midright, 15, theme.MUTED, "midright", width=room)
+        if all(entry.kind != library.REPLAY for entry in self.entries):
+            line = canvas.cut(page, "bottom", 22)
+            canvas.text(HOW_TO_SAVE, line.midleft, 14, theme.MUTED, width=line.w)
         foot = canvas.cut(page, "bottom", 24, 4)
         if all(entry.kind == FOLDER for entry in self.entries):
             canvas.text("No saved agents, replays or mazes here.", foot.midleft, 15, theme.ORANGE)
