@@ -188,7 +188,10 @@ def test_it_learns_from_the_move_that_you_drive(window):
     layout = pacman.parse_layout("%%%%%%\n%.P..%\n%%%%%%")
     run = make_run("maze", "approxq", 0, layout=layout, features="classic", alpha=0.5)
     driver = window(UpdateScene(Tutor(run)))
-    driver.tap("up", "left")
+    driver.tap("up")
+    assert "wall" in driver.notice
+    driver.tap("left")
+    assert not driver.notice
     lesson = driver.scene.tutor.lesson
     assert lesson.heading == "You went west, for +9"
     assert lesson.formula == "9.00 + 0.8 × 0.00 − 0.00 = 9.00"

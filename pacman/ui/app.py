@@ -168,6 +168,8 @@ class App:
         is_repeat = event.type == pygame.KEYDOWN and event.key in self._held
         if event.type == pygame.KEYDOWN:
             self._held.add(event.key)
+            if not is_repeat:
+                self._notice = ""  # it was about an earlier key, and hides the others
         elif event.type == pygame.KEYUP:
             self._held.discard(event.key)
 
