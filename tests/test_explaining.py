@@ -73,6 +73,14 @@ def test_the_sentence_is_made_from_the_terms(explanation, said):
     assert sentence(explanation, S, STRONG) == f"South: {said}."
 
 
+@pytest.mark.parametrize("twin", [("closer_to_food", 8, 1, 0), ("dot_distance", -8, 0, 1)])
+def test_the_sentence_says_nothing_twice(twin):
+    name, weight, south, east = twin
+    glossary = Glossary.of(pacman.MazeWorld.make(features="lecture").options.features)
+    explanation = linear({"dot_inverse_square": 9, name: weight}, [1, south], [0, east])
+    assert sentence(explanation, S, glossary) == "South: it is nearer to a dot."
+
+
 def test_a_move_that_is_not_its_best_is_given_no_reason():
     assert sentence(Explanation({S: 1, E: 2}), S, STRONG) == "South, though it rates east higher."
 

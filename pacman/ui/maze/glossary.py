@@ -40,6 +40,17 @@ PHRASES = {
     "closest_food": "is further from a dot",
 }
 
+# Features that measure one thing in different ways, so that a sentence needs only one of them.
+TOPICS = {
+    **dict.fromkeys(
+        ("food_near", "dot_distance", "dot_inverse_square", "closer_to_food", "closest_food"),
+        "nearness of a dot",
+    ),
+    **dict.fromkeys(
+        ("ghost_close", "ghost_distance", "ghost_inverse_square"), "nearness of a ghost"
+    ),
+}
+
 
 def spelled(name: str) -> str:
     return name.replace("_", " ")
@@ -64,6 +75,10 @@ class Glossary:
         if name not in self.features:
             return "A replay keeps a feature's name, but not its meaning."
         return self.features[name].description or "Give your function a docstring to see it here."
+
+    def topic(self, name: str) -> str:
+        feature = self.features.get(name)
+        return TOPICS.get(feature.name, name) if feature and feature.group in SETS else name
 
     def phrase(self, name: str, lesser: float) -> str:
         """For the move that has more of the feature. The other move has `lesser`."""

@@ -53,7 +53,10 @@ def _deciding_terms(explanation: Explanation, move: int, rival: int, glossary: G
     lead = explanation.values[move] - explanation.values[rival]
     if not math.isclose(sum(gains.values()), lead, rel_tol=1e-4, abs_tol=1e-9):
         return ""
-    deciding = sorted((name for name in gains if gains[name] > 0), key=lambda n: -gains[n])[:2]
+    strongest: dict[str, str] = {}  # on each topic
+    for name in sorted((name for name in gains if gains[name] > 0), key=lambda n: -gains[n]):
+        strongest.setdefault(glossary.topic(name), name)
+    deciding = list(strongest.values())[:2]
     phrases: dict[str, dict[str, None]] = {}  # by the move that they describe
     for name in (n for n in deciding if gains[n] >= WORTH_SAYING * gains[deciding[0]]):
         subject = "it" if pairs[name][0] > pairs[name][1] else NAMES[rival]
