@@ -179,6 +179,8 @@ def test_x_goes_from_a_found_loss_to_its_mistake_and_so_does_down_in_its_replay(
     driver.tap("down")
     driver.until(lambda: driver.scene.verdicts)
     assert driver.scene.screen.commentary.verdict == verdict
+    driver.tap("up")
+    assert driver.notice == "There is no earlier mistake."
 
 
 def test_the_window_answers_while_a_look_back_is_prepared(window, monkeypatch):

@@ -17,6 +17,8 @@ from pacman.ui.canvas import Canvas
 from pacman.ui.maze.timed import TimedScene
 from pacman.ui.scene import Key, speed_key
 
+NO_DEATH = "No life has been lost in this game."
+
 
 class ReplayScene(TimedScene):
     def __init__(self, replay: Replay, ghosts: str | None = None) -> None:
@@ -106,26 +108,27 @@ class ReplayScene(TimedScene):
     def find_mistake(self) -> None:
         """That of the life under way, or else of the last one lost."""
         deaths = self.playback.deaths
-        if deaths:
-            self._inquire([death for death in deaths if death >= self.position] + deaths[-1:])
-        else:
-            self.app.notify("No life has been lost in this game.")
+        self._inquire([death for death in deaths if death >= self.position] + deaths[-1:])
 
     def next_mistake(self) -> None:
-        self._inquire([d for d in self.playback.deaths if self._turning_point(d) > self.position])
+        later = [d for d in self.playback.deaths if self._turning_point(d) > self.position]
+        self._inquire(later, "There is no later mistake.")
 
     def previous_mistake(self) -> None:
         deaths = reversed(self.playback.deaths)
-        self._inquire([d for d in deaths if self._turning_point(d) < self.position])
+        self._inquire(
+            [d for d in deaths if self._turning_point(d) < self.position],
+            "There is no earlier mistake.",
+        )
 
     def _turning_point(self, death: int) -> float:
         """Until it has been found, it counts as lying in the fatal turn."""
         return self.verdicts[death].position if death in self.verdicts else death + 0.5
 
-    def _inquire(self, deaths: list[int]) -> None:
+    def _inquire(self, deaths: list[int], otherwise: str = "") -> None:
         """Into the first of these. The other thread gets a playback of its own to imagine in."""
         if not deaths:
-            self.app.notify("There is no death in that direction.")
+            self.app.notify(otherwise if self.playback.deaths else NO_DEATH)
         elif deaths[0] in self.verdicts:
             self._show_verdict(self.verdicts[deaths[0]])
         elif self.inquiry is None:
