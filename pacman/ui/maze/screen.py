@@ -14,7 +14,7 @@ from pacman.ui.maze.stage import Stage
 from pacman.ui.maze.view import MazeView
 from pacman.ui.theme import Color
 
-PANEL_WIDTH = 440
+PANEL_WIDTH, FACT_WIDTH = 440, 120
 LEGIBLE_CELL, CLOSE_UP_CELL, LARGEST_CELL = 9, 20, 84
 
 
@@ -41,9 +41,8 @@ class MazeScreen:
         self.draw_maze(canvas, area)
         # The heading and the caption hug the maze, wherever its shape has left it.
         head.bottom = self.view.visible.top - canvas.px(4)
-        head.inflate_ip(
-            min(0, max(self.view.visible.w - self.view.cell // 2, canvas.px(480)) - head.w), 0
-        )
+        least = canvas.px(FACT_WIDTH * max(len(facts) + 2, 4))  # with the score and the lives
+        head.inflate_ip(min(0, max(self.view.visible.w - self.view.cell // 2, least) - head.w), 0)
         self._draw_heading(canvas, head, facts)
         if foot:
             foot.top = self.view.visible.bottom + canvas.px(2)
@@ -58,7 +57,9 @@ class MazeScreen:
         *boxes, last = canvas.columns(area, len(facts) + 1)
         for (label, value), box in zip(facts.items(), boxes, strict=True):
             canvas.text(label, box.topleft, 12, theme.MUTED, "topleft", True, box.w)
-            canvas.text(value, box.bottomleft, 22, theme.TEXT, "bottomleft", True, box.w)
+            canvas.text(
+                value, box.bottomleft, 22, theme.TEXT, "bottomleft", True, box.w - canvas.px(14)
+            )
         canvas.text("LIVES", last.topright, 12, theme.MUTED, "topright", True)
         icon = sprites.pacman(canvas.px(20), EAST, 35)
         if lives > 3:
