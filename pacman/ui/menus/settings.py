@@ -10,6 +10,7 @@ from pygame import Rect
 
 from pacman import limits
 from pacman.errors import InputError
+from pacman.learning.learner import NO_CAP
 from pacman.learning.settings import Setting, settings_of
 from pacman.maze.features import SETS
 from pacman.ui import theme
@@ -33,6 +34,7 @@ TRAINING_NUMBERS = {
     SEED: Setting(0, "the same seed gives the same result", 0, limits.SEED),
 }
 UNSET = {"num_ghosts": "all", SEED: "any"}
+NO_LIMIT = {"reward_cap": NO_CAP}  # the numbers that stand for "none"
 LABELS = {"alpha": "step size α", "gamma": "discount γ", "epsilon": "exploration ε"}
 LABELS |= {"num_ghosts": "number of ghosts"}
 SHARES = [0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, *(n / 10 for n in range(1, 10)), 0.95, 0.99, 1]
@@ -114,6 +116,8 @@ class SettingsScene(Menu):
         shown = f"{value:,.10g}" if isinstance(value, float) else value
         shown = f"{value:,}" if type(value) is int else shown
         text = UNSET.get(name, "…") if shown is None else str(shown)
+        if name in NO_LIMIT and value == NO_LIMIT[name]:
+            text = "none"
         row = partial(Row, label, value=text, is_default=name not in given)
 
         def choose(options: list[object], steps: int) -> None:
@@ -132,7 +136,10 @@ class SettingsScene(Menu):
 
         def take(typed: str) -> None:
             with self.reporting():
-                given[name] = setting.check(name, _read(typed, setting))
+                is_none = name in NO_LIMIT and typed.lower() == "none"
+                given[name] = setting.check(
+                    name, NO_LIMIT[name] if is_none else _read(typed, setting)
+                )
 
         def step(steps: int) -> None:
             if not isinstance(setting.default, str):
