@@ -59,6 +59,12 @@ def test_training_uses_the_chosen_features_rates_and_episodes(form):
     assert learner.weights == pacman.train("approxq", "tiny", episodes=12, seed=4, **chosen).weights
 
 
+def test_no_reward_cap_is_shown_and_typed_as_none(form):
+    for typed in ("50", "none"):
+        enter(form, "Reward cap", typed)
+        assert (form.scene.rows[form.scene.selected].value, form.notice) == (typed, "")
+
+
 def test_every_agent_offers_its_own_settings_and_no_others(form):
     form.scene.setup.training |= {"epsilon": 0.5, "features": "classic"}
     for name, kind in maze_agents().items():
