@@ -29,6 +29,7 @@ STRONG = Glossary.of(pacman.MazeWorld.make(features="strong").options.features)
 # A ghost that can't turn round never catches him on the ring. The spur to the east is fatal.
 SPUR = "%%%%%%%%%%\n%.....%%%%\n%.%%%.%%%%\n%.G..P...%\n%%%%%%%%%%"
 INTO_THE_SPUR = "EE EE EE XE XE XE"
+CORRIDOR_DEATH = Path(__file__).parent / "fixtures" / "corridor-death.json"
 
 
 def linear(weights, south, east):
@@ -137,10 +138,17 @@ def test_a_hopeless_game_is_called_so():
 
 
 def test_the_search_goes_through_a_corridor_that_looks_safe_to_its_junction():
-    playback = load_replay(Path(__file__).parent / "fixtures" / "corridor-death.json").play()
+    playback = load_replay(CORRIDOR_DEATH).play()
     verdict = turning_point(playback, 104, "arcade")
     assert (verdict.position, verdict.made, verdict.other) == (98, W, E)
     assert in_words(verdict)[1].startswith("East had 100% and west 91%")
+
+
+def test_up_finds_the_mistake_from_the_fatal_turn(window):
+    driver = window(ReplayScene(load_replay(CORRIDOR_DEATH), "arcade"))
+    driver.tap("]", "up")
+    driver.until(lambda: driver.scene.verdicts)
+    assert driver.scene.position == 98
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pygame import Rect
 
 from pacman.core import files
 from pacman.core.moves import LETTERS
-from pacman.maze.hindsight import Verdict, turning_point
+from pacman.maze.hindsight import LOOK_BACK, Verdict, turning_point
 from pacman.storage import replays
 from pacman.storage.replays import Replay
 from pacman.ui import theme
@@ -117,13 +117,20 @@ class ReplayScene(TimedScene):
     def previous_mistake(self) -> None:
         deaths = reversed(self.playback.deaths)
         self._inquire(
-            [d for d in deaths if self._turning_point(d) < self.position],
+            [d for d in deaths if self._earliest_point(d) < self.position],
             "There is no earlier mistake.",
         )
 
     def _turning_point(self, death: int) -> float:
         """Until it has been found, it counts as lying in the fatal turn."""
         return self.verdicts[death].position if death in self.verdicts else death + 0.5
+
+    def _earliest_point(self, death: int) -> int:
+        """Until the turning point has been found, it may lie anywhere that the search reaches."""
+        if death in self.verdicts:
+            return self.verdicts[death].position
+        born = max((other + 1 for other in self.playback.deaths if other < death), default=0)
+        return max(born, death - LOOK_BACK)
 
     def _inquire(self, deaths: list[int], otherwise: str = "") -> None:
         """Into the first of these. The other thread gets a playback of its own to imagine in."""
