@@ -35,6 +35,18 @@ class ApproximateQ(LinearAgent):
         pass
 '''
 
+# No bundled feature is below 0 or above 1, and a rule must hold for those too.
+SIGNED = """\
+def bias(state, move):
+    return 1.0
+def eats(state, move):
+    return 1.5 * state.has_dot(state.next_cell(move))
+def danger(state, move):
+    return -2 / (1 + state.distance_to_ghost(state.next_cell(move)))
+def onwards(state, move):
+    return 0.5 if move == state.heading else -1.25
+"""
+
 
 def worlds(random: Random) -> Iterator[Case]:
     def by_coordinates(drawing: str, gamma: float, alpha: float, **more: float) -> Case:
@@ -46,7 +58,17 @@ def worlds(random: Random) -> Iterator[Case]:
     # A move that isn't open keeps its Q value of 0, above all those of the open ones.
     yield by_coordinates(random_grid(random, moves="NE"), 0.7, 0.1, living_reward=-0.5)
     yield by_coordinates(random_grid(random), 0.6, 0.3, max_moves=8)
-    yield maze("small", features="classic", gamma=0.8, alpha=0.2, epsilon=0.3)
+    # Unless told not to, the reference reshapes the rewards for such features.
+    yield maze(
+        "small",
+        features=SIGNED,
+        gamma=0.8,
+        alpha=0.05,
+        epsilon=0.3,
+        steps=60,
+        move_bonus=0,
+        reward_cap=1000,
+    )
 
 
 def working(update: Update) -> str:
@@ -131,6 +153,14 @@ class NoFeature(Slip):
 
     def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
         self.weights += self.alpha * self.difference(s, a, reward, s_next)
+
+
+class PositiveOnly(Slip):
+    """Positive features only: a feature may be negative, and then its weight changes too."""
+
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        f = np.maximum(s.features[a], 0)
+        self.weights += self.alpha * self.difference(s, a, reward, s_next) * f
 
 
 class NextFeatures(Slip):

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
+from types import FunctionType
 
 from pacman.api import make_run
 from pacman.core import files
@@ -36,26 +37,34 @@ class Case:
         return self.layout if "\n" in self.layout else ""
 
     @property
+    def script(self) -> str:
+        """Its features, if they are given as a file's text."""
+        features = str(self.options.get("features", ""))
+        return features if "\n" in features else ""
+
+    @property
     def layout_name(self) -> str:
-        """For a drawing, a file's name that no other drawing has."""
-        digest = hashlib.sha256(self.drawing.encode()).hexdigest()[:6]
-        return f"check-{digest}.grid" if self.drawing else self.layout
+        return _file_name(self.drawing, ".grid") if self.drawing else self.layout
 
     @property
     def files(self) -> dict[str, str]:
         """Those that its command needs."""
-        return {self.layout_name: self.drawing} if self.drawing else {}
+        texts = {".grid": self.drawing, ".py": self.script}
+        return {_file_name(text, suffix): text for suffix, text in texts.items() if text}
 
     @property
     def picture(self) -> list[str]:
-        return [f"    {row}".rstrip() for row in self.drawing.splitlines()]
+        return [f"    {row}".rstrip() for row in (self.drawing + self.script).splitlines()]
 
     def __str__(self) -> str:
-        options = (f"{name.replace('_', ' ')} {value}" for name, value in self.options.items())
+        shown = {**self.options, "features": "as below"} if self.script else self.options
+        options = (f"{name.replace('_', ' ')} {value}" for name, value in shown.items())
         return ", ".join(["this grid" if self.drawing else self.layout, *options])
 
     def start(self, agent: AgentChoice, **more: object) -> AnyRun:
         layout = parse_grid(self.drawing) if self.drawing else self.layout
+        if self.script:
+            more = {"features": _functions_in(self.script), **more}
         return make_run(self.world, agent, self.seed, layout=layout, **{**self.options, **more})
 
     def words(self, *more: object) -> list[str]:
@@ -63,9 +72,22 @@ class Case:
         words: list[object] = [self.world.command] if self.world.command else []
         words += ["-l", self.layout_name]
         for name, value in self.options.items():
+            value = _file_name(self.script, ".py") if value == self.script != "" else value
             flag = f"--{name.replace('_', '-')}"
             words += [flag, value] if name in _FLAGS else ["--set", f"{name}={value}"]
         return [str(word) for word in (*words, "--seed", self.seed, *more)]
+
+
+def _file_name(text: str, suffix: str) -> str:
+    """One that no other text has."""
+    return f"check-{hashlib.sha256(text.encode()).hexdigest()[:6]}{suffix}"
+
+
+def _functions_in(script: str) -> list[FunctionType]:
+    names: dict[str, object] = {"__name__": "features"}
+    exec(compile(script, "<features>", "exec"), names)
+    functions = (f for name, f in names.items() if isinstance(f, FunctionType) and name[0] != "_")
+    return [function for function in functions if function.__globals__ is names]
 
 
 def grid(layout: str, *, steps: int | None = None, **options: Option) -> Case:
@@ -75,7 +97,7 @@ def grid(layout: str, *, steps: int | None = None, **options: Option) -> Case:
 
 
 def maze(layout: str, *, steps: int | None = None, **options: Option) -> Case:
-    """A bundled maze. Options are those of `train`."""
+    """A bundled maze. Options are those of `train`; `features` may also be a file's text."""
     return Case(MazeWorld, layout, steps, options)
 
 

@@ -17,7 +17,7 @@ class Verdict:
     lines: list[str] = field(default_factory=list)  # what is wrong, or what was achieved
     slip: str | None = None  # the name of the well-known mistake that its numbers fit
     window: list[str] = field(default_factory=list)  # the words of the command that shows it
-    unsaved: dict[str, str] = field(default_factory=dict)  # grids that the command needs, by name
+    unsaved: dict[str, str] = field(default_factory=dict)  # files that the command needs, by name
     printed: str = ""  # the start of the answer's own output
 
     @property
@@ -35,7 +35,10 @@ class Verdict:
         if self.printed:
             lines += ["Its output began:", *(f"  {line}" for line in self.printed.splitlines())]
         if self.window:
-            saving = "".join(f", save the grid above as {name} and run" for name in self.unsaved)
+            saving = "".join(
+                f", save the {'code' if name.endswith('.py') else 'grid'} above as {name} and run"
+                for name in self.unsaved
+            )
             lines += [f"To see it in the window{saving}:", f"  {self.command}"]
         return "\n".join(lines)
 

@@ -262,4 +262,9 @@ ANSWERS = [
     approxq.wrong("no difference", " - self.q(s, a)", ""),
     approxq.wrong("the wrong sign", "+=", "-="),
     approxq.wrong("a fixed step size", "self.alpha", "0.01"),
+    approxq_in_loops.wrong(
+        "positive features only", "self.weights[i] =", "if f > 0: self.weights[i] ="
+    ),
+    approxq.wrong(None, "s.features[a]", "abs(s.features[a])", "no signs"),
+    approxq.wrong(None, "s.features[a]", "s.features[a].clip(-1, 1)", "clipped features"),
 ]
