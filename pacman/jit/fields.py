@@ -93,19 +93,19 @@ class SharedArray(Accessor):
         old = struct.__dict__[self.name]
         if self.frozen or not isinstance(old, np.ndarray):
             raise _read_only(struct, self.name)
-        if (new := self._as_array(value)).shape != old.shape:
+        if (new := self._as_array(value, old.shape)).shape != old.shape:
             raise ValueError(f"{self.name} must keep its shape {old.shape}, not become {new.shape}")
         return new
 
-    def _as_array(self, value: Any) -> Any:
+    def _as_array(self, value: Any, shape: tuple[int, ...] | None = None) -> Any:
         try:
-            if isinstance(value, dict) and self.field.kind.ndim == 1 and value:
-                value = [value[index] for index in range(len(value))]
+            if isinstance(value, dict):
+                value = _tabulated(value, shape or (len(value),))
             return np.require(value, self.field.kind.item, ["C", "W", "E"])
-        except (TypeError, ValueError, KeyError):
+        except (TypeError, ValueError, IndexError):
             raise TypeError(
                 f"{self.name} is an array that the base class has made, and can't become "
-                f"{brief(value)}. Use it as it is, or give yours another name"
+                f"{brief(value)}. Remove that assignment, and use the array as it is"
             ) from None
 
     def store(self, struct: Any, value: Any) -> None:
@@ -123,6 +123,16 @@ class SharedArray(Accessor):
             raise ValueError(f"{self.name} must have {kind.ndim} dimensions")
         _keep(struct, self.name, value)
         getattr(struct._block_, self.name)[:] = (array.ctypes.data, *array.shape)
+
+
+def _tabulated(entries: dict[int, object], shape: tuple[int, ...]) -> np.ndarray:
+    """What a dictionary leaves out is its default, or 0."""
+    default = (getattr(entries, "default_factory", None) or float)()
+    table = np.empty(shape)
+    table[:] = _tabulated(default, shape[1:]) if isinstance(default, dict) else default
+    for key, entry in entries.items():
+        table[key] = entry
+    return table
 
 
 class OwnedArray:

@@ -5,6 +5,7 @@ import dis
 import inspect
 import re
 import warnings
+from itertools import pairwise
 from types import FunctionType
 
 import numpy as np
@@ -47,6 +48,7 @@ def review_class(kind: type[Agent], world: World) -> None:
         if len(names) == 5 and not _REWARD.search(names[3]) and any(map(_REWARD.search, names)):
             raise PluginError.at(learn, "learn takes (self, s, a, reward, s_next), in that order")
     _check_state_types(kind, world)
+    _check_lookups(kind, functions)
     needed = "sweep" if issubclass(kind, Solver) else "act"
     if not overrides(kind, needed, Solver if issubclass(kind, Solver) else Agent):
         arguments = "self" if needed == "sweep" else "self, state"
@@ -91,6 +93,17 @@ def _check_names(kind: type[Agent], functions: dict[str, FunctionType]) -> None:
             if is_meant and (own is None or is_bundled(own)) and not is_bundled(function):
                 whose = "a learner's method" if hook == "learn" else "the method"
                 raise PluginError.at(function, f"nothing calls {name}: {whose} is `{hook}`")
+
+
+def _check_lookups(kind: type[Agent], functions: dict[str, FunctionType]) -> None:
+    """On an array, `s in self.V` searches the values, and raises no error."""
+    tables = {name for name, field in layout_of(kind).fields.items() if field.is_ours} & {"Q", "V"}
+    for function in functions.values():
+        for step, following in pairwise(dis.get_instructions(function)):
+            is_table = step.opname == "LOAD_ATTR" and step.argval in tables
+            if is_table and following.opname == "CONTAINS_OP":
+                problem = f"self.{step.argval} is an array that has every state from the start"
+                raise PluginError.at(function, f"{problem}: remove the test with `in`")
 
 
 def _check_state_types(kind: type[Agent], world: World) -> None:
