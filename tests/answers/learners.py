@@ -124,6 +124,14 @@ dictionary = agent(
     """,
     before="table = {}",
 )
+
+
+def with_setup(answer, label, line):
+    return answer.but(label, "    def learn", f"    def setup(self, w): {line}\n    def learn")
+
+
+td_in_dict = with_setup(td, "a defaultdict", "self.V = collections.defaultdict(float)")
+q_in_dict = with_setup(qlearn, "a defaultdict", "self.Q = collections.defaultdict(lambda: 0.5)")
 approxq = agent(
     "approxq",
     "NumPy",
@@ -267,4 +275,6 @@ ANSWERS = [
     ),
     approxq.wrong(None, "s.features[a]", "abs(s.features[a])", "no signs"),
     approxq.wrong(None, "s.features[a]", "s.features[a].clip(-1, 1)", "clipped features"),
+    td_in_dict,
+    q_in_dict,
 ]

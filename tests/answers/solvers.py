@@ -108,4 +108,8 @@ ANSWERS = [
         EVALUATE + IMPROVE,
         f"for _ in range(20): {EVALUATE}; self.improve()",
     ),
+    value_in_loops.but("no terminal state", "new[s] = 0", "pass"),
+    value_in_loops.but("", "new[s] = 0", "pass")
+    .but("", "{}", "collections.Counter()")
+    .but("assigns a Counter", "return new", "self.V = new"),
 ]
