@@ -125,6 +125,24 @@ class SharedArray(Accessor):
         getattr(struct._block_, self.name)[:] = (array.ctypes.data, *array.shape)
 
 
+class YieldingArray(SharedArray):
+    """A user's class may take the name for a thing of its own. Our code keeps the array, which
+    Python then finds in `vars`."""
+
+    def __get__(self, struct: Shared | None, owner: type | None = None) -> object:
+        if struct is None:
+            return self
+        return vars(struct).get(f"_own_{self.name}_", vars(struct).get(self.name))
+
+    def __set__(self, struct: Any, value: object) -> None:
+        ours = vars(struct).get(self.name, value)
+        if isinstance(value, np.ndarray) and value.shape == ours.shape:
+            vars(struct).pop(f"_own_{self.name}_", None)
+            return super().__set__(struct, value)
+        vars(struct)[f"_own_{self.name}_"] = value
+        struct._edited_()
+
+
 def _tabulated(entries: dict[int, object], shape: tuple[int, ...]) -> np.ndarray:
     """What a dictionary leaves out is its default, or 0."""
     default = (getattr(entries, "default_factory", None) or float)()

@@ -45,6 +45,7 @@ class Struct(Shared):
     _reused_: ClassVar[bool] = False  # compiled code overwrites it, so plain Python gets a copy
     _index_: ClassVar[str]  # a field that stands for the struct where it indexes an array
     _frozen_: ClassVar[bool] = False
+    _yielded_: ClassVar[tuple[str, ...]] = ()  # arrays whose names a user may take
     _methods_: CallTable
 
     def __init_subclass__(cls) -> None:
@@ -85,7 +86,7 @@ class Struct(Shared):
         setattr(block, OBJECT, id(self))
 
     def _edited_(self) -> None:
-        """Python has assigned a field that has a limit."""
+        """Python has assigned a field that has a limit, or taken a yielded name."""
 
     def __copy__(self) -> Self:
         """A copy with its own scalars and owned arrays, which shares everything else."""
@@ -192,7 +193,8 @@ def _install_accessors(cls: type[Struct]) -> dict[str, Any]:
         if not isinstance(vars(cls).get(name), fields.ACCESSORS):
             if name in vars(cls):
                 displaced[name] = vars(cls)["_defaults_"][name] = vars(cls)[name]
-            setattr(cls, name, fields.accessor_for(name, field, cls._frozen_))
+            make = fields.YieldingArray if name in cls._yielded_ else fields.accessor_for
+            setattr(cls, name, make(name, field, cls._frozen_))
     return displaced
 
 

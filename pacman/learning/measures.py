@@ -111,7 +111,7 @@ class Measures:
             )
         if isinstance(agent, PassiveAgent | ModelAgent) and agent._followed_:
             # No trial that passed through a state need have ended, and so taught anything.
-            is_learned = isinstance(agent, ModelAgent) or (agent.N > 0) | (agent.V != 0)
+            is_learned = isinstance(agent, ModelAgent) or (vars(agent)["N"] > 0) | (agent.V != 0)
             values = np.where(seen & (is_learned | mdp.ending), agent.V, np.nan)
             return Estimates(self._as_in_the_lecture(values), agent._followed_, None)
         generalises = agent.uses_features and self.world.feature_set != ONE_HOT

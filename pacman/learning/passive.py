@@ -13,7 +13,7 @@ from pacman.jit import Floats, Row, compiled, inlined, internal, put
 from pacman.learning import tuning
 from pacman.learning.agent import Agent
 from pacman.learning.learner import Learner
-from pacman.learning.reading import counts_visits
+from pacman.learning.reading import counts_visits, mentions
 from pacman.learning.settings import Setting
 from pacman.planning import policies
 from pacman.planning.solvers import planner_of
@@ -37,6 +37,8 @@ def give_policy(agent: Agent, text: str, gamma: float) -> None:
 
 class PassiveAgent(Learner, needs=ModelledWorld, tuning=tuning.passive):
     """`V[s]` is a state's value, and `N[s]` counts its earlier updates."""
+
+    _yielded_ = ("N",)  # the textbook's name for any counts
 
     policy: str = policy_setting("optimal")
 
@@ -76,6 +78,9 @@ class PassiveAgent(Learner, needs=ModelledWorld, tuning=tuning.passive):
         super()._prepare_(world)
         self.V, self.N = np.full(world.rows or 0, world.initial_value), np.zeros(world.rows or 0)
         self._is_counting_ = counts_visits(type(self))
+
+    def _edited_(self) -> None:
+        self._is_counting_ = mentions(type(self), "visit")  # the N that it keeps isn't ours
 
     def _follow_(self, world: World) -> None:
         give_policy(self, self.policy, self.gamma)
