@@ -143,7 +143,7 @@ class YieldingArray(SharedArray):
         struct._edited_()
 
 
-def _tabulated(entries: dict[int, object], shape: tuple[int, ...]) -> np.ndarray:
+def _tabulated(entries: dict[int, float], shape: tuple[int, ...]) -> np.ndarray:
     """What a dictionary leaves out is its default, or 0."""
     default = (getattr(entries, "default_factory", None) or float)()
     table = np.empty(shape)
