@@ -277,4 +277,11 @@ ANSWERS = [
     approxq.wrong(None, "s.features[a]", "s.features[a].clip(-1, 1)", "clipped features"),
     td_in_dict,
     q_in_dict,
+    direct.but("", "self.returns = ", "self.N, self.returns = {}, ").but(
+        "counts named N",
+        MEAN,
+        "self.N[s] = self.N.get(s, 0) + 1; self.V[s] += (G - self.V[s]) / self.N[s]",
+    ),
+    model.but("lists named N", "self.seen", "self.N"),
+    model_in_numpy.but("an array named N", "self.counts", "self.N"),
 ]
