@@ -56,6 +56,7 @@ class Gauge:
     read: Callable[[Agent, Sequence[Step]], Numbers]
     # With this, an answer may choose where its numbers start, and its own step sizes.
     write: Callable[[Agent, Step, Numbers], None] | None = None
+    home: str = ""  # where the numbers belong, for an answer that keeps them elsewhere
 
 
 def _read_q(agent: Agent, steps: Sequence[Step]) -> Numbers:
@@ -94,10 +95,13 @@ def _write_weights(agent: Agent, step: Step, numbers: Numbers) -> None:
 
 def gauge_for(reference: type[Agent]) -> Gauge:
     if issubclass(reference, PassiveAgent):
-        return Gauge(_read_v, _write_v)
+        return Gauge(_read_v, _write_v, "self.V[s], which is what is shown and checked")
     if issubclass(reference, LinearAgent):
-        return Gauge(_read_weights, _write_weights)
-    return Gauge(_read_q, _write_q if issubclass(reference, TableAgent) else None)
+        return Gauge(_read_weights, _write_weights, "self.weights, by which the agent plays")
+    if issubclass(reference, TableAgent):
+        home = "self.Q[s, a], by which the agent plays; or write q(self, s, a) to return yours"
+        return Gauge(_read_q, _write_q, home)
+    return Gauge(_read_q)
 
 
 def is_close(got: float, expected: float) -> bool:

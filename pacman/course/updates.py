@@ -5,8 +5,11 @@ play the same moves, so that both learn from the same experience.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import cast
+
+import numpy as np
 
 from pacman.core.state import Observation
 from pacman.core.world import World
@@ -17,7 +20,9 @@ from pacman.course.schedules import schedules
 from pacman.course.training import Follower, Recorder, stepping
 from pacman.course.verdict import number, term
 from pacman.gridworld.world import GridWorld
+from pacman.jit.layout import layout_of
 from pacman.learning.agent import Agent
+from pacman.learning.belongings import own_places, shared_places
 from pacman.learning.learner import Learner
 from pacman.learning.loader import find_agent
 from pacman.learning.reading import mentions
@@ -26,6 +31,7 @@ from pacman.learning.values import GreedyAgent
 CONVINCING = 8  # updates at a fallen step size, after which an answer is taken to count for itself
 FIXED_STEP = "A fixed step size: it uses {:.4g}, whatever α is given. Use self.alpha."
 NO_LEARNING = "No learning: its numbers stay at 0. Does it use the reward, and store its result?"
+ELSEWHERE = "A table of its own: its numbers go into {}. Store the values in {}."
 PAST_THE_END = "Bootstrapping past the end: nothing follows a terminal state, so it is worth 0."
 
 
@@ -68,6 +74,7 @@ class Training:
     steps: list[Step] = field(default_factory=list)
     worth_at_end: dict[int, float] = field(default_factory=dict)  # of terminal states, by update
     counts_for_itself: bool = False  # as far as is known
+    own_tables: list[str] = field(default_factory=list)  # that hold numbers, if it is idle
 
     @property
     def is_idle(self) -> bool:
@@ -102,6 +109,8 @@ class Updates(Comparison[Training]):
                 record.steps.append(step := recorder.advance())
                 if step.s_next.terminal and isinstance(run.agent, GreedyAgent):
                     record.worth_at_end[at] = _worth(run.agent, step.s_next)
+        if record.is_idle:
+            record.own_tables = _own_tables(run.agent)
         return record
 
     def compare(self, rule: Rule, case: Case, record: Training) -> Difference | None:
@@ -182,7 +191,26 @@ class Updates(Comparison[Training]):
         ]
         lines += ["  (with the step size that your counts seem to give)"] * bool(alpha)
         slip = PAST_THE_END if record.worth_at_end.get(at) else NO_LEARNING * record.is_idle
+        if record.own_tables and self._gauge.home:
+            slip = ELSEWHERE.format(" and ".join(record.own_tables), self._gauge.home)
         return Difference(at, lines, window_at(case, steps), slip)
+
+
+def _own_tables(agent: Agent) -> list[str]:
+    def has_values(thing: object) -> bool:
+        if isinstance(thing, dict):
+            return any(map(has_values, thing.values()))
+        # Whole numbers may be mere counts.
+        return isinstance(thing, float | np.ndarray) and bool(np.any(np.asarray(thing, float) % 1))
+
+    fields, names = layout_of(type(agent)).fields, []
+    for label, place in (own_places(agent) | shared_places(type(agent))).items():
+        with suppress(TypeError, ValueError):  # an array of other things
+            is_table = label not in fields and isinstance(place.get(), dict | np.ndarray)
+            if is_table and has_values(place.get()):
+                where, _, name = label.rpartition(".")
+                names.append(name if where == "global" else f"self.{name}")
+    return names
 
 
 def _worth(agent: GreedyAgent, terminal: Observation) -> float:

@@ -284,4 +284,6 @@ ANSWERS = [
     ),
     model.but("lists named N", "self.seen", "self.N"),
     model_in_numpy.but("an array named N", "self.counts", "self.N"),
+    td_in_dict.wrong("a table of its own", "self.V", "self.values"),
+    q_in_dict.wrong("a table of its own", "self.Q", "self.values"),
 ]
