@@ -30,6 +30,7 @@ class Difference:
     lines: Sequence[str]
     options: Sequence[object]  # those that open the window there
     slip: str = ""  # one that needs no class to be recognised, written as a slip's docstring is
+    step_size: float | None = None  # a constant one, with which the numbers would be right
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,13 @@ class Comparison(Exercise, Generic[R]):
         right, (slip, excused) = len(cases) - len(failures), self._diagnose(failures)
         share = (right + getattr(slip, "credit", SLIP_CREDIT) * excused) / len(cases)
         verdict = self.verdict(share, f"It is right in {right} of {len(cases)} worlds.")
-        return self._reported(verdict, answer, failures[0], slip)
+        return self._reported(
+            verdict, answer, failures[0] if slip else self.clearest(failures), slip
+        )
+
+    def clearest(self, failures: list[Failure[R]]) -> Failure[R]:
+        """The one to show, if none of `slips` explains them."""
+        return failures[0]
 
     def _attempt(self, kind: Rule, case: Case) -> Failure[R] | None:
         try:

@@ -14,7 +14,7 @@ import numpy as np
 from pacman.core.state import Observation
 from pacman.core.world import World
 from pacman.course.cases import Case
-from pacman.course.comparing import Comparison, Difference, Rule
+from pacman.course.comparing import Comparison, Difference, Failure, Rule
 from pacman.course.gauges import Gauge, Numbers, Step, first_mismatch, gauge_for, is_close, name_of
 from pacman.course.schedules import schedules
 from pacman.course.training import Follower, Recorder, stepping
@@ -30,6 +30,14 @@ from pacman.learning.values import GreedyAgent
 
 CONVINCING = 8  # updates at a fallen step size, after which an answer is taken to count for itself
 FIXED_STEP = "A fixed step size: it uses {:.4g}, whatever α is given. Use self.alpha."
+ALPHA_TWICE = "α twice: its step size is α × α. self.visit gives the whole step size, α included."
+RESTARTING = (
+    "Counts that start again: its step size is back up in each episode. Make them in setup."
+)
+TOO_FAST = (
+    "A step size that falls too fast: with 1/N² the steps add up to so little that the values stop "
+    "short of the true ones. It may fall as fast as 1/N."
+)
 NO_LEARNING = "No learning: its numbers stay at 0. Does it use the reward, and store its result?"
 ELSEWHERE = "A table of its own: its numbers go into {}. Store the values in {}."
 PAST_THE_END = "Bootstrapping past the end: nothing follows a terminal state, so it is worth 0."
@@ -144,23 +152,51 @@ class Updates(Comparison[Training]):
         self, case: Case, follower: Follower, record: Training, by_given: Difference
     ) -> Difference | None:
         """The numbers don't fit the given α. Perhaps they fit step sizes of the answer's own."""
-        guesses, found, last = schedules(), by_given, None
+        guesses, restarting, found, last = schedules(), schedules(restarts=True), by_given, None
         for at, answers in enumerate(record.steps[:-1], 1):
             rules = follower.advance() if at > by_given.at else follower.steps[at - 1]
-            for guess in list(guesses):
+            for guess in (*guesses, *restarting):
                 expected = guess.expect(answers, rules)
-                if at >= by_given.at and first_mismatch(answers.after, expected):
+                if at < by_given.at or not first_mismatch(answers.after, expected):
+                    continue
+                if guess in restarting:
+                    restarting.remove(guess)
+                else:
                     found = self._difference(case, follower, record, expected, guess.alpha) or found
                     guesses.remove(last := guess)
-            if last and not guesses:
-                is_counting = record.counts_for_itself or last.updates_when_fallen >= CONVINCING
-                return found if is_counting else by_given
+            if not (guesses or restarting):
+                break
             if at >= by_given.at:
                 follower.take_over(answers.after)
-        if any(guess.updates_when_fallen for guess in guesses):
+        if fallen := [guess for guess in guesses if guess.updates_when_fallen]:
+            if all(guess.falls_too_fast for guess in fallen):
+                return replace(by_given, slip=TOO_FAST)
             record.counts_for_itself = True
             return None
-        return replace(by_given, slip=FIXED_STEP.format(guesses[0].alpha))
+        if guesses:
+            return replace(by_given, step_size=next(iter(guesses[0].sizes), None))
+        if any(guess.updates_when_fallen for guess in restarting):
+            return replace(by_given, slip=RESTARTING)
+        is_counting = record.counts_for_itself or (last and last.updates_when_fallen >= CONVINCING)
+        return found if is_counting else by_given
+
+    def clearest(self, failures: list[Failure[Training]]) -> Failure[Training]:
+        """One world can't tell a fixed step size from one that depends on α, or on a count."""
+        first, sizes = failures[0], []
+        if (size := first.difference.step_size) is None:
+            return first
+        for failure in failures:
+            if failure.record is None or failure.difference.step_size is None:
+                return failure
+            sizes.append((failure.difference.step_size, failure.record.steps[0].alpha))
+        lines, slip = [*first.difference.lines], ""
+        if all(is_close(used, size) for used, _ in sizes):
+            slip = FIXED_STEP.format(size)
+        elif all(is_close(used, alpha**2) for used, alpha in sizes):
+            slip = ALPHA_TWICE
+        else:
+            lines.append(f"Its numbers fit a step size of {number(size)} in place of α.")
+        return replace(first, difference=replace(first.difference, lines=lines, slip=slip))
 
     def _difference(
         self,

@@ -286,4 +286,15 @@ ANSWERS = [
     model_in_numpy.but("an array named N", "self.counts", "self.N"),
     td_in_dict.wrong("a table of its own", "self.V", "self.values"),
     q_in_dict.wrong("a table of its own", "self.Q", "self.values"),
+    td.wrong("α twice", "self.alpha", "self.alpha * self.visit(s)"),
+    td.wrong(None, "self.alpha", "self.alpha / 2", "half of α"),
+    td.wrong("a step size that falls too fast", "self.alpha", "1 / (1 + self.N[s]) ** 2"),
+    counting.wrong("a step size that falls too fast", "+ 1)", "+ 1) ** 2"),
+    td.but(
+        "", "V, alpha = self.V, self.alpha", "self.n[s] += 1; V, alpha = self.V, 1 / self.n[s]"
+    ).wrong(
+        "counts that start again",
+        "    def learn",
+        "    def begin(self, s): self.n = collections.Counter()\n    def learn",
+    ),
 ]
