@@ -130,6 +130,13 @@ class SameMove(Slip):
         return self.q(s_next, a)
 
 
+class Shadowed(Slip):
+    """A loop that overwrites a: give the next state's moves another name, such as b."""
+
+    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
+        super().learn(s, (a, *s_next.legal_moves)[-1], reward, s_next)
+
+
 class BestMove(Slip):
     """A move for a value: the target takes the highest Q value, and not the move that has it."""
 

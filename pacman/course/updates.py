@@ -225,6 +225,10 @@ class Updates(Comparison[Training]):
             f"  expected  {name} = {working}{number(update.expected)}",
             f"  got       {name} = {number(got.get(name, 0.0))}",
         ]
+        strays = [n for n in got if n not in changed and not is_close(got[n], expected.get(n, 0.0))]
+        if self._gauge.write and strays and name in changed:
+            how = "instead" if is_close(got.get(name, 0.0), step.before[name]) else "too"
+            lines.append(f"  It changed {strays[0]} {how}, to {number(got[strays[0]])}.")
         lines += ["  (with the step size that your counts seem to give)"] * bool(alpha)
         slip = PAST_THE_END if record.worth_at_end.get(at) else NO_LEARNING * record.is_idle
         if record.own_tables and self._gauge.home:

@@ -132,6 +132,11 @@ def with_setup(answer, label, line):
 
 td_in_dict = with_setup(td, "a defaultdict", "self.V = collections.defaultdict(float)")
 q_in_dict = with_setup(qlearn, "a defaultdict", "self.Q = collections.defaultdict(lambda: 0.5)")
+shadowed = qlearn.wrong(
+    "a loop that overwrites a",
+    "Q[s, a] +=",
+    "for a in s_next.legal_moves: pass\n        Q[s, a] +=",
+)
 approxq = agent(
     "approxq",
     "NumPy",
@@ -297,4 +302,5 @@ ANSWERS = [
         "    def learn",
         "    def begin(self, s): self.n = collections.Counter()\n    def learn",
     ),
+    shadowed,
 ]
