@@ -66,8 +66,8 @@ def describe_move(run: GridRun, move: Move, lesson: Lesson) -> Note:
         mean = f"{vars(agent)['N'][s]:.0f} rewards-to-go: {number(agent.V[s], 2)}"
         return Note(heading, f"U{mdp.label(s)} ← from {mean}")
     if update is None or (update.old == update.new and lesson.alpha is None):
-        unchanged = "this value is unchanged" if lesson.others else "nothing changed"
-        return Note(heading, f"reward {reward};  {unchanged}" if update else f"reward {reward}")
+        # Others may have changed unnoticed, in a cell that has only just come into view.
+        return Note(heading, f"reward {reward}" + ";  this value is unchanged" * bool(update))
     if isinstance(agent, LinearAgent) and lesson.alpha and lesson.others:
         heading += ". The weights move, and so this value by α × Σ f² of the difference"
     name = f"U{here}" if isinstance(agent, PassiveAgent) else f"Q({here}, {LETTERS[move.action]})"
