@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 from answers import ANSWERS
 from answers.forms import agent
-from answers.learners import qlearn
+from answers.learners import approxq_in_loops, q_in_dict, qlearn, shadowed, td, td_in_dict
 from answers.others import features
 from support import write
 
@@ -102,6 +102,20 @@ def test_the_seed_varies_the_worlds():
 def test_an_illegal_move_is_blamed_on_the_answers_own_method():
     (answer,) = (a for a in ANSWERS if (a.exercise, a.label) == ("epsilon", "illegal moves"))
     assert "epsilon.py, line 6: explore must return one of" in check(answer).feedback
+
+
+ADVICE = {
+    "line 8: update 1 divides by zero": qlearn.but("", "self.alpha", "1 / self.N[s, a]"),
+    "line 8: update 1 divides by": td.but("", "self.alpha", "1 / self.N[s]"),
+    "instead, to": shadowed,
+    "go into self.values. Store the values in self.Q": q_in_dict.but("", "self.Q", "self.values"),
+    "remove the test with `in`": td_in_dict.but("", "V[s] +=", "if s not in self.V: V[s] +="),
+}
+
+
+@pytest.mark.parametrize("advice", ADVICE)
+def test_the_feedback_says_what_to_mend(advice):
+    assert advice in check(ADVICE[advice]).feedback
 
 
 def test_another_base_class_is_named():

@@ -13,6 +13,7 @@ import numpy as np
 
 from pacman.core.state import Observation
 from pacman.core.world import World
+from pacman.course.arithmetic import finite_step
 from pacman.course.cases import Case
 from pacman.course.comparing import Comparison, Difference, Failure, Rule
 from pacman.course.gauges import Gauge, Numbers, Step, first_mismatch, gauge_for, is_close, name_of
@@ -114,7 +115,7 @@ class Updates(Comparison[Training]):
         with stepping(run) as loop:
             recorder = Recorder(loop, self._gauge)
             for at in range(1, 1 + (case.steps or self.steps)):
-                record.steps.append(step := recorder.advance())
+                record.steps.append(step := finite_step(recorder))
                 if step.s_next.terminal and isinstance(run.agent, GreedyAgent):
                     record.worth_at_end[at] = _worth(run.agent, step.s_next)
         if record.is_idle:
