@@ -1,8 +1,10 @@
 """Features, judged by how often an agent wins with them."""
 
+import dis
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import chain, combinations, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +14,10 @@ from pacman.course.cases import Case
 from pacman.course.exercise import Answer, Exercise
 from pacman.course.verdict import Verdict
 from pacman.errors import DivergenceError
-from pacman.learning.reading import own_functions
+from pacman.learning.reading import function_of, own_functions
 from pacman.learning.results import Results
 from pacman.learning.run import AnyRun
-from pacman.maze.features import FeatureChoice, choose_features
+from pacman.maze.features import Feature, FeatureChoice, choose_features
 from pacman.maze.state import State
 
 SAMPLED_MOVES = 1000
@@ -63,7 +65,8 @@ class Design(Exercise):
         if results.moves:
             deaths = results.games - results.wins - results.timeouts
             verdict.lines.append(f"A ghost ends {deaths} of them, and time {results.timeouts}.")
-        if slip := next(_slips(case.start(self.agent, features=features)), None):
+        slips = chain(_moves_for_cells(features), _slips(case.start(self.agent, features=features)))
+        if slip := next(slips, None):
             verdict.name_slip(slip)
         if isinstance(answer, Path) and results.moves:
             training = "--agent", self.agent, "--features", answer, "--train", self.episodes
@@ -81,6 +84,24 @@ class Design(Exercise):
             if results.win_rate >= self.win_rate:
                 break
         return max(attempts, key=lambda attempt: attempt[1].wins)
+
+
+def _moves_for_cells(features: list[Feature]) -> Iterator[str]:
+    """Both are small numbers, so nothing complains of `state.has_dot(move)`."""
+    for function in filter(None, (function_of(feature.function) for feature in features)):
+        steps, moves = [*dis.get_instructions(function)], function.__code__.co_varnames[1:2]
+        for (method, argument), following in zip(pairwise(steps), steps[2:], strict=False):
+            is_alone = argument.argval in moves and following.opname in ("PRECALL", "CALL")
+            if is_alone and _takes_cell(name := str(method.argval)):
+                yield (
+                    f"A move for a cell: {function.__name__} gives the move to {name}, which takes "
+                    "a cell. Give it state.next_cell(move)."
+                )
+
+
+def _takes_cell(name: str) -> bool:
+    method = function_of(getattr(State, name, None))
+    return method is not None and list(inspect.signature(method).parameters) == ["self", "cell"]
 
 
 def _slips(untrained: AnyRun) -> Iterator[str]:

@@ -144,4 +144,5 @@ ANSWERS = [
     ),
     features.wrong("ignoring the move", "state.next_cell(move)", "state.pacman"),
     features.wrong(None, "return 1 /", "1 /", "no return"),
+    features.wrong("a move for a cell", "state.next_cell(move)", "move"),
 ]
