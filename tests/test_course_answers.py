@@ -8,6 +8,7 @@ from answers import ANSWERS
 from answers.forms import agent
 from answers.learners import approxq_in_loops, q_in_dict, qlearn, shadowed, td, td_in_dict
 from answers.others import features
+from answers.solvers import value
 from support import write
 
 import pacman
@@ -107,6 +108,11 @@ def test_an_illegal_move_is_blamed_on_the_answers_own_method():
 ADVICE = {
     "line 8: update 1 divides by zero": qlearn.but("", "self.alpha", "1 / self.N[s, a]"),
     "line 8: update 1 divides by": td.but("", "self.alpha", "1 / self.N[s]"),
+    "stay arrays": td_in_dict.but("", "V[s_next]", "V.get(s_next, 0)"),
+    "(probability, next state, reward)": value.but("", "p, t, r in", "t, p, r in"),
+    "getPossibleActions is self.mdp.actions": value.but("", ".actions", ".getPossibleActions"),
+    "not dictionaries": approxq_in_loops.but("", "weights[i] =", "weights[f] ="),
+    "name it _near": features.but("", "def food", "def near(d): return d\ndef food"),
     "instead, to": shadowed,
     "go into self.values. Store the values in self.Q": q_in_dict.but("", "self.Q", "self.values"),
     "remove the test with `in`": td_in_dict.but("", "V[s] +=", "if s not in self.V: V[s] +="),

@@ -13,6 +13,7 @@ from typing import Generic, TypeVar
 from pacman.course import borrowing
 from pacman.course.cases import Case
 from pacman.course.exercise import Answer, Exercise, explained
+from pacman.course.hints import hints
 from pacman.course.verdict import Verdict
 from pacman.learning import belongings
 from pacman.learning.agent import Agent
@@ -111,7 +112,8 @@ class Comparison(Exercise, Generic[R]):
             difference = self.compare(find_agent(self.reference), case, record)
         except Exception as error:
             self._rehearse(case)  # in case the fault isn't the answer's
-            return Failure(case, None, Difference(0, [explained(error)], ()))
+            problem = explained(error)
+            return Failure(case, None, Difference(0, [problem, *hints(problem, kind)], ()))
         return Failure(case, record, difference) if difference else None
 
     def _diagnose(self, failures: list[Failure[R]]) -> tuple[Rule | None, int]:

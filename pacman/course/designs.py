@@ -24,6 +24,7 @@ SAMPLED_MOVES = 1000
 MOSTLY = 0.6
 LARGE = 2
 DIVERGED = "The weights diverge in training."
+HELPER = "{0} counts as a feature, so it must take (state, move). If it is a helper, name it _{0}."
 SHORT_OF_THE_GOAL = 0.8  # the most credit without reaching it
 
 
@@ -54,6 +55,11 @@ class Design(Exercise):
         features = list(choose_features(given).values())
         if loan := borrowing.in_features(feature.function for feature in features):
             return self.verdict(0, loan)
+        for feature in features:
+            try:
+                inspect.signature(feature.function).bind("state", "move")
+            except TypeError:
+                return self.verdict(0, HELPER.format(feature.name))
         case, results = self._best(features)
         outcome = f"It wins {results.wins} of {results.games} games on {case.layout}"
         if results.win_rate >= self.win_rate:

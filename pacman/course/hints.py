@@ -1,0 +1,58 @@
+"""What the commonest errors in an answer mean, where Python's own words don't say."""
+
+import re
+
+from pacman.learning.agent import Agent
+from pacman.learning.linear import LinearAgent
+from pacman.learning.solver import Solver
+
+# CS188's names, and ours.
+NAMES = {
+    "getStates": "self.mdp.states",
+    "getPossibleActions": "self.mdp.actions(s)",
+    "getTransitionStatesAndProbs": "self.mdp.transitions(s, a), as (probability, state, reward)",
+    "getReward": "the last part of each of self.mdp.transitions(s, a)",
+    "isTerminal": "self.mdp.is_terminal(s)",
+    "discount": "self.gamma",
+    "getLegalActions": "s.legal_moves",
+    "getQValue": "self.q(s, a)",
+    "getValue": "self.value(s)",
+    "computeValueFromQValues": "self.value(s)",
+    "getPolicy": "self.best_move(s)",
+    "computeActionFromQValues": "self.best_move(s)",
+    "getWeights": "self.weights",
+    "featExtractor": "s.features[a]",
+    "getFeatures": "s.features[a]",
+}
+_BAD_INDEX = "only integers|indices must be|arrays used as indices"
+_AS_DICTIONARY = "ndarray' object has no attribute '(get|items|keys|values|setdefault)'"
+_HINTS: list[tuple[type[Agent], str, str]] = [
+    (
+        Solver,
+        f"{_BAD_INDEX}|values to unpack",
+        "Each of self.mdp.transitions(s, a) is (probability, next state, reward), in that order.",
+    ),
+    (
+        LinearAgent,
+        f"{_BAD_INDEX}|{_AS_DICTIONARY}",
+        "s.features[a] and self.weights are arrays, and not dictionaries. For a loop, write "
+        "`for i, f in enumerate(s.features[a])`.",
+    ),
+    (
+        Agent,
+        _AS_DICTIONARY,
+        "The base class's tables stay arrays, even if a dictionary is assigned. They have every "
+        "state from the start, so read them with [ ], as in self.V[s] or self.Q[s, a].",
+    ),
+]
+
+
+def hints(problem: str, kind: type[Agent]) -> list[str]:
+    """At most one."""
+    missing = re.search(r"has no attribute '(\w+)'", problem)
+    if missing and missing[1] in NAMES:
+        return [f"Here, CS188's {missing[1]} is {NAMES[missing[1]]}."]
+    fitting = (
+        hint for base, sign, hint in _HINTS if issubclass(kind, base) and re.search(sign, problem)
+    )
+    return list(fitting)[:1]
