@@ -79,12 +79,16 @@ class Swapped(Slip):
 class Greedy(Slip):
     """No exploration: it always takes the best move, whatever ε is."""
 
+    credit = 0  # half of the task is missing
+
     def chance(self) -> float:
         return 0.0
 
 
 class Aimless(Slip):
     """No exploitation: it moves at random, whatever ε is."""
+
+    credit = 0  # half of the task is missing
 
     def chance(self) -> float:
         return 1.0

@@ -7,7 +7,7 @@ import pytest
 from answers import ANSWERS
 from answers.forms import agent
 from answers.learners import approxq_in_loops, q_in_dict, qlearn, shadowed, td, td_in_dict
-from answers.others import features
+from answers.others import epsilon, features
 from answers.solvers import value
 from support import write
 
@@ -122,6 +122,10 @@ ADVICE = {
 @pytest.mark.parametrize("advice", ADVICE)
 def test_the_feedback_says_what_to_mend(advice):
     assert advice in check(ADVICE[advice]).feedback
+
+
+def test_an_epsilon_greedy_that_never_explores_earns_little():
+    assert check(epsilon.but("", "return random.choice", "random.choice")).points <= 2.5
 
 
 def test_another_base_class_is_named():
