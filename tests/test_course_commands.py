@@ -131,8 +131,8 @@ def test_a_broken_answer_costs_that_answer_alone(cli):
     ).write("class/talkative")
     outcome = cli("grade class --csv grades.csv --exercise td,value --time-limit 2")
     assert outcome.status == 0 and "no sandbox" in outcome.err
-    totals = {name: float(row["total"]) for name, row in grades().items()}
-    assert totals == dict.fromkeys(ACCIDENTS, 0) | {"exit": 10, "talkative": 10}
+    totals = {name: row["total"] for name, row in grades().items()}
+    assert totals == dict.fromkeys(ACCIDENTS, "0") | {"exit": "10", "talkative": "10"}
     for name, (_, cause) in ACCIDENTS.items():
         assert re.search(cause.replace("()", r"\(\)"), feedback(name)), name
     assert 500 < len(feedback("chatty")) < 2000

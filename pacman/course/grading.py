@@ -39,7 +39,8 @@ class Grades:
         for student, verdicts in self.students.items():
             # A spreadsheet would run such a name as a formula.
             name = "'" * student.lstrip().startswith(("=", "+", "-", "@")) + student
-            writer.writerow([name, *(v.points for v in verdicts), total(verdicts)[0]])
+            points = [*(v.points for v in verdicts), total(verdicts)[0]]
+            writer.writerow([name, *(p if p % 1 else int(p) for p in points)])
         _write(path, text.getvalue())
 
     def write_feedback(self, folder: files.PathLike) -> None:
