@@ -106,8 +106,8 @@ def test_an_illegal_move_is_blamed_on_the_answers_own_method():
 
 
 ADVICE = {
-    "line 8: update 1 divides by zero": qlearn.but("", "self.alpha", "1 / self.N[s, a]"),
-    "line 8: update 1 divides by": td.but("", "self.alpha", "1 / self.N[s]"),
+    "qlearn.py, line 7: update 1 divides by zero": qlearn.but("", "self.alpha", "1 / self.N[s, a]"),
+    "td.py, line 7: update 1 divides by zero": td.but("", "self.alpha", "1 / self.N[s]"),
     "stay arrays": td_in_dict.but("", "V[s_next]", "V.get(s_next, 0)"),
     "(probability, next state, reward)": value.but("", "p, t, r in", "t, p, r in"),
     "getPossibleActions is self.mdp.actions": value.but("", ".actions", ".getPossibleActions"),
