@@ -1,6 +1,10 @@
-"""No answer is misjudged, and the well-known slips are named."""
+"""No answer is misjudged, and the well-known slips are named.
+
+With `--hypothesis-profile long`, every answer meets every world and every slip.
+"""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -9,10 +13,13 @@ from answers.forms import agent
 from answers.learners import approxq_in_loops, q_in_dict, qlearn, shadowed, td, td_in_dict
 from answers.others import epsilon, features
 from answers.solvers import value
+from hypothesis import settings
 from support import write
 
 import pacman
 from pacman.course.catalogue import course, find_exercise
+from pacman.course.comparing import Comparison
+from pacman.course.designs import Design
 
 exercise = cache(find_exercise)
 
@@ -21,9 +28,45 @@ def check(answer, **options):
     return pacman.check(answer.write(), exercise(answer.exercise), **options)
 
 
+def is_long():
+    return settings.default is settings.get_profile("long")
+
+
+def shortened(name, worlds=(1,), **changes):
+    """The first world hides most slips, so the second is the usual one."""
+    whole = exercise(name)
+    if isinstance(whole, Design):
+        return replace(whole, seeds=whole.seeds[:1], games=10)
+    brief = replace(whole, **changes)
+    brief.cases = lambda seed: [whole.cases(seed)[index] for index in worlds]
+    return brief
+
+
+def check_briefly(answer):
+    """An exercise's first two right answers and first wrong one get the whole check."""
+    name, whole = answer.exercise, exercise(answer.exercise)
+    alike = [a for a in ANSWERS if (a.exercise, a.is_right) == (name, answer.is_right)]
+    if isinstance(whole, Design) and not (is_long() or answer.is_right):
+        return pacman.check(answer.write(), shortened(name))
+    if is_long() or answer in alike[: 1 + answer.is_right] or not isinstance(whole, Comparison):
+        return check(answer)
+    if answer.is_right:
+        return pacman.check(answer.write(), shortened(name, (1, -1)))
+    heading = f"{answer.slip}:".lower()
+    own = [s for s in whole.slips if not answer.slip or s.__doc__.lower().startswith(heading)]
+    if not own:  # the checker knows this slip without a class, by comparing worlds
+        return pacman.check(answer.write(), shortened(name, (0, 1), slips=()))
+    for index in (*range(1, len(whole.cases(0))), 0):
+        if not (
+            verdict := pacman.check(answer.write(), shortened(name, [index], slips=own))
+        ).passed:
+            break
+    return verdict
+
+
 @pytest.mark.parametrize("answer", ANSWERS, ids=lambda answer: f"{answer.exercise}: {answer.label}")
 def test_an_answer_is_judged_rightly(answer):
-    verdict = check(answer)
+    verdict = check_briefly(answer)
     assert (verdict.passed, verdict.slip) == (answer.is_right, answer.slip), verdict
     assert (verdict.points == verdict.possible) == answer.is_right
     assert "self.gamma" not in verdict.feedback  # as any solution's code would have it
@@ -36,7 +79,8 @@ def test_every_exercise_has_three_right_answers_and_five_wrong_ones():
 
 @pytest.mark.parametrize("name", [each.name for each in course()])
 def test_a_starter_runs_but_earns_nothing_even_if_touched(name):
-    verdict = pacman.check(write(f"{name}.py", exercise(name).starter + "\ntouched = True\n"))
+    path = write(f"{name}.py", exercise(name).starter + "\ntouched = True\n")
+    verdict = pacman.check(path, shortened(name) if name == "features" else exercise(name))
     assert verdict.points == 0
     assert "Error" not in verdict.feedback
 
@@ -85,9 +129,9 @@ def test_an_answer_that_has_the_bundled_code_do_its_work_fails(answer):
 
 
 def test_a_class_from_a_cell_is_checked_as_its_file_is():
-    wrong = qlearn.wrong("no discount", "self.gamma * ", "")
+    wrong = td.wrong("no discount", "self.gamma * ", "")
     exec(wrong.text, cell := {"__name__": "__main__"})
-    verdict = pacman.check(cell["Mine"], "qlearn")
+    verdict = pacman.check(cell["Mine"], "td")
     assert (verdict.lines, verdict.points) == ((filed := check(wrong)).lines, filed.points)
     assert 0 < verdict.points < verdict.possible
     with pytest.raises(pacman.InputError, match="which exercise"):
@@ -121,11 +165,14 @@ ADVICE = {
 
 @pytest.mark.parametrize("advice", ADVICE)
 def test_the_feedback_says_what_to_mend(advice):
-    assert advice in check(ADVICE[advice]).feedback
+    answer = ADVICE[advice]
+    assert advice in pacman.check(answer.write(), shortened(answer.exercise, slips=())).feedback
 
 
 def test_an_epsilon_greedy_that_never_explores_earns_little():
-    assert check(epsilon.but("", "return random.choice", "random.choice")).points <= 2.5
+    path = epsilon.but("", "return random.choice", "random.choice").write()
+    verdict = pacman.check(path, shortened("epsilon"))
+    assert (verdict.slip, verdict.points) == ("no exploration", 0)
 
 
 def test_another_base_class_is_named():

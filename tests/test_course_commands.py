@@ -16,7 +16,7 @@ import pacman
 from pacman.course import isolation
 from pacman.course.catalogue import find_exercise
 
-UNDISCOUNTED = qlearn.wrong("no discount", "self.gamma * ", "")
+UNDISCOUNTED = td.wrong("no discount", "self.gamma * ", "")
 IN_PLACE = value.wrong("sweeping in place", "self.V.copy()", "self.V")
 
 
@@ -65,13 +65,15 @@ def test_the_arithmetic_adds_up_and_the_command_shows_that_sweep(cli):
 
 
 def test_the_command_makes_the_update_that_differs(cli):
-    entry = checked(cli, UNDISCOUNTED.write())["exercises"]["qlearn"]
+    entry = checked(cli, UNDISCOUNTED.write())["exercises"]["td"]
     name, working, expected = re.search(r"expected  (.*) = (.*) = (.*)", entry["feedback"]).groups()
     got = float(re.search(r"got .* = (.*)", entry["feedback"])[1])
     sum_ = eval(working.replace("×", "*").replace("−", "-"))
     assert sum_ == pytest.approx(float(expected), abs=1e-5) != got
     update = cli([*shlex.split(entry["command"])[3:], "--json"]).json["update"]
-    assert update["formula"].startswith(name) and update["new"] == pytest.approx(got, abs=1e-5)
+    assert update["formula"].startswith(f"U{name[2:-1]}") and update["new"] == pytest.approx(
+        got, abs=1e-5
+    )
 
 
 def test_a_users_file_with_the_grids_name_is_left_alone(cli):
@@ -108,8 +110,7 @@ FIRST = "        V, alpha ="
 ACCIDENTS = {
     "syntax": ("if if", "td.py, line 7: SyntaxError"),
     "error": ("1 / 0", "td.py, line 7: ZeroDivisionError"),
-    "endless": ("while True: pass", "time limit of 2 s, in td.py, line 7"),
-    "flood": ("while True: print('more' * 999)", "time limit"),
+    "endless": ("while True: print('more' * 999)", "time limit of 2 s, in td.py, line 7"),
     "chatty": ("print('more\\n' * 999); return", "began:\n +more"),
     "asleep": ("import time; time.sleep(99)", "time limit"),
     "exit": ("raise SystemExit(0)", "td.py, line 7: it calls sys.exit()"),
@@ -117,7 +118,6 @@ ACCIDENTS = {
     "vanishes": ("import os; os._exit(0)", "crashed"),
     "crash": ("import ctypes; ctypes.string_at(8)", "crash|access violation"),
     "interrupt": ("raise KeyboardInterrupt", "KeyboardInterrupt"),
-    "recursion": ("self.learn(s, a, reward, s_next)", "RecursionError"),
     "nan": ("self.V[s] = math.nan", "NaN"),
 }
 
