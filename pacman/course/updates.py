@@ -191,9 +191,10 @@ class Updates(Comparison[Training]):
                 return failure
             sizes.append((failure.difference.step_size, failure.record.steps[0].alpha))
         lines, slip = [*first.difference.lines], ""
-        if all(is_close(used, size) for used, _ in sizes):
+        has_varied = len({alpha for _, alpha in sizes}) > 1
+        if has_varied and all(is_close(used, size) for used, _ in sizes):
             slip = FIXED_STEP.format(size)
-        elif all(is_close(used, alpha**2) for used, alpha in sizes):
+        elif has_varied and all(is_close(used, alpha**2) for used, alpha in sizes):
             slip = ALPHA_TWICE
         else:
             lines.append(f"Its numbers fit a step size of {number(size)} in place of α.")
