@@ -46,7 +46,8 @@ class MoveSets(Frozen):
     @unchecked
     def moves_in(self, number: int) -> Cells:
         row = np.uint64(number)
-        return primitives.front(self.members[row], self.sizes[row])
+        members: Cells = self.members[row]
+        return primitives.front(members, self.sizes[row])
 
 
 def distinct_rows(table: NDArray[Item]) -> tuple[NDArray[Item], NDArray[np.intp]]:

@@ -10,7 +10,7 @@ from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 
 from pacman.errors import PluginError
-from pacman.jit import cache, operations, recursion
+from pacman.jit import cache, operations, recursion, vector_code  # noqa: F401
 from pacman.jit.clock import compile_listeners
 from pacman.jit.extension import StructType, numba_type
 from pacman.jit.layout import Declaration

@@ -23,7 +23,7 @@ from pacman.jit.extension import (
 from pacman.jit.layout import HEADER_BYTES
 
 
-def _typed(function: Callable[..., Any], signature: Callable[..., Any]) -> None:
+def typed(function: Callable[..., Any], signature: Callable[..., Any]) -> None:
     class Template(templates.AbstractTemplate):  # type: ignore[misc]
         key = function
 
@@ -33,14 +33,14 @@ def _typed(function: Callable[..., Any], signature: Callable[..., Any]) -> None:
     templates.infer_global(function, types.Function(Template))
 
 
-def _primitive(stub: Callable[..., Any], returns: Any, lower: Callable[..., Any]) -> None:
+def primitive(stub: Callable[..., Any], returns: Any, lower: Callable[..., Any]) -> None:
     """`returns` is a type, or gives it from the first argument's."""
 
     def signature(_: Any, *args: Any) -> Any:
         result = returns if isinstance(returns, types.Type) else returns(args[0])
         return result(*(types.int64 if isinstance(a, types.Integer) else a for a in args))
 
-    _typed(stub, signature)
+    typed(stub, signature)
     extending.lower_builtin(stub, types.VarArg(types.Any))(lower)
 
 
@@ -77,11 +77,11 @@ def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return array_at(context, builder, signature.return_type, data, [args[0]])
 
 
-_primitive(primitives.borrow, lambda array: array, _borrow)
-_primitive(primitives.front, lambda array: array, _front)
-_primitive(primitives.overwrite, types.none, _overwrite)
-_primitive(primitives.call, types.float64, _call)
-_primitive(primitives.scratch, types.float64[::1], _scratch)
+primitive(primitives.borrow, lambda array: array, _borrow)
+primitive(primitives.front, lambda array: array, _front)
+primitive(primitives.overwrite, types.none, _overwrite)
+primitive(primitives.call, types.float64, _call)
+primitive(primitives.scratch, types.float64[::1], _scratch)
 
 
 # primitives.items
@@ -139,7 +139,7 @@ extending.lower_builtin("getiter", Items)(_iterate)
 extending.lower_builtin("iternext", ItemIterator)(
     imputils.iternext_impl(imputils.RefType.NEW)(_next)
 )
-_primitive(
+primitive(
     primitives.items,
     Items,
     lambda c, b, signature, args: _range(c, b, signature.return_type, *args),
@@ -165,7 +165,7 @@ def _indexing(operation: Callable[..., Any]) -> None:
             return None
         return context.resolve_function_type(operation, (array, _as_number(index), *value), {})
 
-    _typed(operation, signature)
+    typed(operation, signature)
 
 
 def _to_number(context: Any, builder: Any, old: StructType, new: Any, struct: Any) -> Any:
@@ -203,4 +203,4 @@ def _float_of_condition(_: Any, *args: Any) -> Any:
     return types.float64(types.int64) if is_condition and _compiling.depth else None
 
 
-_typed(float, _float_of_condition)
+typed(float, _float_of_condition)

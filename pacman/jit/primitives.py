@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pacman.jit.annotations import Cells, Floats
+from pacman.jit.annotations import Floats
 from pacman.jit.layout import HEADER_BYTES, Shared
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ def borrow(array: T) -> T:
     return array
 
 
-def front(array: Cells, length: Any) -> Cells:
+def front(array: T, length: Any) -> T:
     """`array[:length]` without a slice's checks."""
     raise TypeError("front works in compiled code only")
 
