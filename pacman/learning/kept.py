@@ -9,6 +9,10 @@ class Kept(Frozen):
     def make_room(self, rows: int) -> None:
         """The agent's table has grown to that many rows."""
 
+    def carried_over(self, saved: dict[str, object]) -> dict[str, object]:
+        """What to load into its fields, from a save that was made in another world."""
+        return saved
+
     def is_sound(self) -> bool:
         """After loading. Compiled code doesn't check its indices."""
         return True

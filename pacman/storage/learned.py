@@ -175,7 +175,13 @@ def decoded(run: AnyRun, snapshot: Snapshot, is_same_world: bool) -> Values:
         restore_index(run, snapshot.arrays[CODES], document[CAPACITY])
     decoder.read_batches(document["batches"])
     values = {label: decoder.decode(node) for label, node in document["values"].items()}
-    return {k: v for k, v in values.items() if is_same_world or k not in document["local"]}
+    if is_same_world:
+        return values
+    for where, part in _kept(run).items():
+        labels = [label for label in values if label.startswith(f"{where}.")]
+        saved = {label.removeprefix(f"{where}."): values.pop(label) for label in labels}
+        values |= {f"{where}.{name}": value for name, value in part.carried_over(saved).items()}
+    return {k: v for k, v in values.items() if k not in document["local"]}
 
 
 def restore_index(run: AnyRun, codes: object, capacity: object) -> None:
