@@ -19,6 +19,7 @@ from pacman.jit import (
 )
 from pacman.maze.house import House, fruit_place, passage_cells
 from pacman.maze.layout import Layout
+from pacman.maze.surroundings import Surroundings
 
 EMPTY, DOT, CAPSULE = 0, 1, 2
 FAR = 30_000  # the distance to what can't be reached
@@ -61,6 +62,7 @@ class Maze(Frozen):
     in_passage: Bools  # a wrap-around one
     fruit_cell: int
     nearest_cell: IndexTable  # [x, y]: a cell in Pacman's reach at or near that point
+    surroundings: Surroundings
     distance_memo: RowMemo
     arrival_memo: RowMemo
     queue: Indices  # working space for the searches
@@ -96,6 +98,7 @@ class Maze(Frozen):
         self.ghost_moves = np.where(self.in_house[itself], self._find_ways_out()[itself], usual)
         self.dead_end = self._find_dead_ends()
         self.nearest_cell = self._find_nearest_cells()
+        self.surroundings = Surroundings(layout, self.x, self.y)
         self.distance_memo = RowMemo(self.cells, padded)
         self.arrival_memo = RowMemo(self.cells * (STOP + 1), padded)
         self.queue = np.zeros(self.cells * (STOP + 1) + 1, np.int32)
