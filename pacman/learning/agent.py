@@ -39,6 +39,7 @@ class Agent(Struct):
     _tuning_: ClassVar[settings.Tuning] = any_agent
 
     uses_features: ClassVar[bool] = False
+    needs_features: ClassVar[bool] = True  # if it uses any, it gets the usual ones unasked
     default_layout: ClassVar[str | None] = None  # for the world that has one of this name
     is_human: ClassVar[bool] = False  # a window makes its moves
 

@@ -66,7 +66,8 @@ class Request(Generic[W]):
 def _agents_wishes(kind: type[Agent], world: type[World]) -> dict[str, object]:
     """The world's options that the agent's class has a say in."""
     usual = world.option_class.usual_features(getattr(kind, "predicts_values", True))
-    wishes: dict[str, object] = {"features": usual} if kind.uses_features else {}
+    gets_features = kind.uses_features and kind.needs_features
+    wishes: dict[str, object] = {"features": usual} if gets_features else {}
     if layout := wished_layout(kind, world):
         wishes["layout"] = layout
     for base in reversed(kind.__mro__):  # one γ serves both, or the measures would be wrong
