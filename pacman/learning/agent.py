@@ -19,6 +19,18 @@ AnyWorld = Annotated[Any, World]  # an override may narrow this to its own kind
 
 
 @dataclass
+class Influence:
+    """What one thing adds to the value of each legal move."""
+
+    label: str
+    position: tuple[int, int] | None  # its (x, y), if it is on the board
+    amounts: dict[int, float]
+
+    def favours(self, move: int, other: int) -> float:
+        return self.amounts.get(move, 0.0) - self.amounts.get(other, 0.0)
+
+
+@dataclass
 class Explanation:
     """Why an agent likes its moves in one state. Each dictionary has the legal moves as keys."""
 
@@ -28,6 +40,7 @@ class Explanation:
     features: dict[int, list[float]] = field(default_factory=dict)
     visits: dict[int, int] = field(default_factory=dict)
     note: str = ""
+    influences: list[Influence] = field(default_factory=list)
 
 
 class Agent(Struct):

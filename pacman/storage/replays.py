@@ -11,7 +11,7 @@ from pacman.core import files
 from pacman.core.cells import as_html
 from pacman.core.moves import LETTERS
 from pacman.errors import InputError
-from pacman.learning.agent import Explanation
+from pacman.learning.agent import Explanation, Influence
 from pacman.learning.run import AnyRun
 from pacman.maze.layout import Layout, parse_layout
 from pacman.maze.playback import Playback
@@ -144,12 +144,27 @@ def _encode(explanation: Explanation, usual_weights: dict[str, float]) -> dict[s
         "visits": {LETTERS[a]: count for a, count in explanation.visits.items()},
         "features": {LETTERS[a]: values for a, values in explanation.features.items()},
         "weights": explanation.weights if explanation.weights != usual_weights else {},
+        "influences": [_encode_influence(influence) for influence in explanation.influences],
     }
     return {key: part for key, part in parts.items() if part}
 
 
+def _encode_influence(influence: Influence) -> dict[str, object]:
+    amounts = {LETTERS[a]: round(amount, 5) for a, amount in influence.amounts.items()}
+    return {"label": influence.label, "at": influence.position or [], "amounts": amounts}
+
+
+def _decode_influence(given: dict[str, object]) -> Influence:
+    at = documents.field(given, "at", list, int)
+    if len(at) not in (0, 2) or not all(0 <= part < limits.MAZE_SIDE for part in at):
+        raise InputError("its 'at' is missing or damaged")
+    label, amounts = documents.field(given, "label", str), _by_move(_numbers(given, "amounts"))
+    return Influence(label, (at[0], at[1]) if at else None, amounts)
+
+
 def _decode(given: dict[str, Any], usual_weights: dict[str, float]) -> Explanation:
     given = {"label": "", "note": "", "values": {}, "visits": {}, "features": {}} | given
+    influences = documents.field({"influences": []} | given, "influences", list, dict)
     weights = _numbers(given, "weights") if "weights" in given else usual_weights
     features = _by_move(documents.field(given, "features", dict, list))
     if not all(len(f) == len(weights) and all(map(_is_number, f)) for f in features.values()):
@@ -161,6 +176,7 @@ def _decode(given: dict[str, Any], usual_weights: dict[str, float]) -> Explanati
         features,
         {a: int(count) for a, count in _by_move(_numbers(given, "visits")).items()},
         documents.field(given, "note", str),
+        [_decode_influence(influence) for influence in influences],
     )
 
 
