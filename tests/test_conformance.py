@@ -159,7 +159,8 @@ def test_every_numeric_setting_has_an_effect(fresh):
             fresh(curiosity=1)
         idle = [name for name in idle if name not in ("curiosity", "boredom")]
     # Some need a win to have happened, or a tight spot, which the world's usual layout has.
-    for episodes, options in (EPISODES, {}), (1000, {}), (EPISODES, {"layout": None}):
+    usual = {"layout": None}
+    for episodes, options in (EPISODES, {}), (1000, {}), (EPISODES, usual), (300, usual):
         idle = [name for name in idle if not has_effect(fresh, name, episodes, **options)]
     assert idle == []
 
