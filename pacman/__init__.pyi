@@ -29,6 +29,7 @@ from .jit import compiled as compiled
 from .learning import tuning as tuning
 from .learning.agent import Agent as Agent
 from .learning.agent import Explanation as Explanation
+from .learning.agent import Influence as Influence
 from .learning.counts import PlanningModel as PlanningModel
 from .learning.episode import Episode as Episode
 from .learning.learner import Learner as Learner
@@ -51,6 +52,7 @@ from .maze.layout import load_layout as load_layout
 from .maze.layout import parse_layout as parse_layout
 from .maze.state import State as State
 from .maze.world import MazeWorld as MazeWorld
+from .network.agent import NetworkAgent as NetworkAgent
 from .planning.solvers import Planner as Planner
 from .planning.solvers import Solution as Solution
 from .storage.replays import Replay as Replay

@@ -20,7 +20,7 @@ PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries agents/ and layouts/ inside the package; a checkout has them beside it.
 BUNDLED = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.parent
 
-_FOLDERS = ("jit", "core", "maze", "gridworld", "gym", "planning", "learning", "envs")
+_FOLDERS = ("jit", "core", "maze", "gridworld", "gym", "planning", "learning", "network", "envs")
 SOURCES = sorted(
     path
     for folder in (*(PACKAGE / name for name in _FOLDERS), BUNDLED / "agents")

@@ -137,6 +137,27 @@ def approximate_q(world: World) -> Defaults:
     return {"alpha_halflife": 1000, **shaping}
 
 
+def network(world: World) -> Defaults:
+    """In a small maze it meets every danger often, so it can look far ahead and be careful."""
+    size = world.size
+    most = _within(150_000, 15_000_000 // size, 400_000)
+    episodes = _within(5, 50_000_000 // size if size < 400 else 4 * 10**9 // size**2, most)
+    episodes //= 2 if world.feature_names else 1  # they take as long as all the rest
+    horizon, cost = _within(20, 700_000 // size**2, 500), _within(3, 1300 // size, 16)
+    # Among wanderers, waiting costs nothing. Among hunters, too much care ends in a corner.
+    if world.options.plain.get("ghosts") == "random":
+        care: Defaults = {"death_cost": max(cost, 12)}
+    else:
+        care = {"death_cost": 8, "daring": 0.5} if horizon > 100 else {"death_cost": cost}
+    return care | {
+        "episodes": episodes,
+        "cooling": episodes,
+        "epsilon": min(0.02 + 60 / size**2, 0.3),
+        "epsilon_halflife": episodes / 5,
+        "risk_gamma": 1 - 1 / horizon,
+    }
+
+
 def policy_search(world: World) -> Defaults:
     if isinstance(world, FiniteWorld):
         episodes = _within(20, 200_000_000 // (world.size * len(world.feature_names)), 60_000)
