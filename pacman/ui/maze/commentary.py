@@ -12,6 +12,7 @@ from pacman.ui.canvas import Canvas, Layer
 from pacman.ui.maze import overlays, verdict
 from pacman.ui.maze.explanation import Pointables, draw_panel, move_color
 from pacman.ui.maze.glossary import Glossary, spelled
+from pacman.ui.maze.influences import mark_influences
 from pacman.ui.maze.reasons import ranked
 from pacman.ui.maze.stage import Stage
 from pacman.ui.maze.view import MazeView
@@ -96,6 +97,8 @@ class Commentary:
         if self.verdict:
             overlays.draw_tags(canvas, area, view, stage, verdict.chance_tags(self.verdict))
         elif explanation:
+            if len(moves := ranked(explanation, chosen)) > 1:
+                mark_influences(canvas, view, stage, explanation.influences, moves)
             overlays.draw_tags(canvas, area, view, stage, value_tags(explanation, chosen))
 
 

@@ -11,6 +11,7 @@ from pacman.ui import theme
 from pacman.ui.canvas import Canvas
 from pacman.ui.charts import signed_bar
 from pacman.ui.maze.glossary import Glossary, spelled
+from pacman.ui.maze.influences import draw_influences
 from pacman.ui.maze.reasons import ranked, sentence
 from pacman.ui.theme import Color, number
 
@@ -48,7 +49,9 @@ def draw_panel(
         canvas.text(value, (box.centerx, box.y + box.h * 0.7), 16, color, "center", True, box.w)
     if explanation.note:
         canvas.paragraph(explanation.note, canvas.cut(area, "top", 34, 4), 13)
-    if all(move in explanation.features for move in moves[:2]):
+    if explanation.influences and len(moves) > 1:
+        draw_influences(canvas, area, explanation.influences, moves[0], moves[1])
+    elif all(move in explanation.features for move in moves[:2]):
         pointables |= _draw_terms(canvas, area, explanation, moves[:2])
     elif explanation.visits:
         _draw_table_row(canvas, area, explanation, moves)

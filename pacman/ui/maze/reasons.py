@@ -4,7 +4,7 @@ import math
 
 from pacman.core.moves import NAMES
 from pacman.learning.agent import Explanation
-from pacman.ui.maze.glossary import Glossary
+from pacman.ui.maze.glossary import Glossary, spelled
 from pacman.ui.theme import number
 
 WORTH_SAYING = 0.5  # a second reason, as a share of the first
@@ -33,6 +33,10 @@ def _reason(explanation: Explanation, move: int, rival: int, glossary: Glossary)
         return f"a toss-up, since it rates {NAMES[rival]} the same"
     if reason := _deciding_terms(explanation, move, rival, glossary):
         return reason
+    weightiest = max(explanation.influences, key=lambda i: i.favours(move, rival), default=None)
+    if weightiest and weightiest.favours(move, rival) >= WORTH_SAYING * lead:
+        thing = "the " if weightiest.position else ""
+        return f"{thing}{spelled(weightiest.label)} counts most against {NAMES[rival]}"
     if visits and not visits.get(move):
         return "it is untried here, and what was tried looks worse"
     if visits and not visits.get(rival):
