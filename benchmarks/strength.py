@@ -139,6 +139,16 @@ def fingerprint(agents: Sequence[str], folder: Path | None) -> Iterator[list[str
             ]
 
 
+def print_table(rows: Iterator[list[str]]) -> None:
+    for index, row in enumerate(rows):
+        print(
+            "|",
+            " | ".join(row),
+            "|" + ("" if index else "\n" + "|---" * len(row) + "|"),
+            flush=True,
+        )
+
+
 TABLES = {table.__name__: table for table in (targets, unseen, ablation, fingerprint)}
 
 
@@ -150,13 +160,7 @@ TABLES = {table.__name__: table for table in (targets, unseen, ablation, fingerp
 )
 def main(table: str, agents: str, mazes: Path | None) -> None:
     """Print one table, in Markdown. Each figure is the mean of 5 training seeds."""
-    for index, row in enumerate(TABLES[table](agents.split(","), mazes)):
-        print(
-            "|",
-            " | ".join(row),
-            "|" + ("" if index else "\n" + "|---" * len(row) + "|"),
-            flush=True,
-        )
+    print_table(TABLES[table](agents.split(","), mazes))
 
 
 if __name__ == "__main__":
