@@ -128,6 +128,11 @@ def draw_insides() -> None:
     shoot("update", UpdateScene(tutor), "")
 
 
+def draw_network() -> None:
+    run = pacman.train("neural", ghosts="chase", episodes=10_000, cooling=10_000, seed=1)
+    shoot("network", WatchScene(run), "+130 space +20")
+
+
 def draw_all() -> None:
     draw_menus()
     draw_insides()
@@ -139,6 +144,7 @@ def draw_all() -> None:
         LearningScene(make_run(pacman.MazeWorld, "approxq", 1), 2000, lambda: None),
         "+400 ] ] ] +200",
     )
+    draw_network()
     draw_grids()
     for name, command in PLOTS.items():
         main([*command.split(), "--headless", "--plot", str(IMAGES / f"{name}.png")])
