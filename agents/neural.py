@@ -4,7 +4,7 @@ from pacman import NetworkAgent, State, compiled, setting
 class NeuralQLearning(NetworkAgent):
     """Q-learning with small neural networks, which find their own features in the bare board.
 
-    Q(s,a) = gain(s,a) − death_cost · risk(s,a), and a' is the move with the highest Q in s'
+    Q(s,a) = gain(s,a) − risk_cost · risk(s,a), and a' is the move with the highest Q in s'
     G ← r + γ · ((1 − λ) · gain(s',a') + λ · G), from the episode's end backwards
     D ← died + risk_gamma · ((1 − λ) · risk(s',a') + λ · D)
 

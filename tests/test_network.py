@@ -67,7 +67,7 @@ def test_a_step_follows_the_gradient_that_finite_differences_give(head):
 
 
 def test_q_is_the_gain_less_the_cost_of_the_risk():
-    run = untrained(death_cost=7)
+    run = untrained(risk_cost=7)
     s = run.world.new_start()
     gain, risk = run.agent.outlook(s, E)
     assert run.agent.q(s, E) == pytest.approx(gain - 7 * risk)
@@ -143,8 +143,9 @@ def test_the_rewards_are_the_settings_and_not_the_points(picture, last):
     assert run.agent.memory.outcome(0) == last
 
 
-def test_it_learns_to_win_from_the_bare_board():
-    run = pacman.train("neural", "small", episodes=4000, cooling=4000, seed=0)
+@pytest.mark.parametrize("rules", ["cs188", "arcade"])
+def test_it_learns_to_win_from_the_bare_board(rules):
+    run = pacman.train("neural", "small", rules=rules, episodes=3000, cooling=3000, seed=0)
     assert run.world.feature_names == ()
     assert run.evaluate(200).win_rate > 0.8
 

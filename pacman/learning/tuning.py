@@ -146,15 +146,17 @@ def network(world: World) -> Defaults:
     horizon, cost = _within(20, 700_000 // size**2, 500), _within(3, 1300 // size, 16)
     # Among wanderers, waiting costs nothing. Among hunters, too much care ends in a corner.
     if world.options.plain.get("ghosts") == "random":
-        care: Defaults = {"death_cost": max(cost, 12)}
+        care: Defaults = {"risk_cost": max(cost, 12)}
     else:
-        care = {"death_cost": 8, "daring": 0.5} if horizon > 100 else {"death_cost": cost}
+        care = {"risk_cost": 8, "daring": 0.5} if horizon > 100 else {"risk_cost": cost}
     return care | {
         "episodes": episodes,
         "cooling": episodes,
         "epsilon": min(0.02 + 60 / size**2, 0.3),
         "epsilon_halflife": episodes / 5,
         "risk_gamma": 1 - 1 / horizon,
+        "death_cost": 0,  # its own rewards are the same under any rules
+        "win_bonus": 0,
     }
 
 

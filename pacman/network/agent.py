@@ -31,7 +31,7 @@ GAIN_PACE = 0.3  # its targets are surer than the risk's, and need finer steps
 
 
 class NetworkAgent(ExploringLearner, needs=MazeWorld, tuning=tuning.network):
-    """Q(s, a) = gain − death_cost · risk, each from a network that sees the move.
+    """Q(s, a) = gain − risk_cost · risk, each from a network that sees the move.
 
     The gain is the sum of the rewards to come, and the risk the chance of dying, both discounted.
     In one network, the rare deaths would drown out the dots. The rewards come from what happens,
@@ -46,7 +46,7 @@ class NetworkAgent(ExploringLearner, needs=MazeWorld, tuning=tuning.network):
     dot_reward: float = setting(0.05, "the reward for a dot", 0, 100)
     ghost_reward: float = setting(0.02, "the reward for eating a ghost", 0, 100)
     win_reward: float = setting(0.3, "the reward for clearing the maze", 0, 100)
-    death_cost: float = setting(10.0, "what a certain death takes from a move's value", 0, 10_000)
+    risk_cost: float = setting(10.0, "what a certain death takes from a move's value", 0, 10_000)
     daring: float = setting(0.75, "training ignores this share of that, to meet more deaths", 0, 1)
     restlessness: float = setting(
         1e-4, "a cell entered n times since the last dot looks n² times this much worse", 0, 100
@@ -158,7 +158,7 @@ class NetworkAgent(ExploringLearner, needs=MazeWorld, tuning=tuning.network):
 
     @unchecked
     def _weighed_(self, gain: float, risk: float) -> float:
-        return gain - self.death_cost * (1 - self.daring * self.learning) * risk
+        return gain - self.risk_cost * (1 - self.daring * self.learning) * risk
 
     @compiled
     def _q_without_(self, s: State, a: int, hidden_ghost: int) -> float:
@@ -196,7 +196,7 @@ class NetworkAgent(ExploringLearner, needs=MazeWorld, tuning=tuning.network):
         reward = self.dot_reward * (s_next.hunger == 0)
         for ghost in s_next.ghosts:
             reward += self.ghost_reward * ghost.eaten
-        return self._shaped_(reward + self.win_reward * (s_next.event == CLEARED), s_next.won)
+        return self._shaped_(reward + self.win_reward * (s_next.event == CLEARED), s_next)
 
     @internal
     def _lesson_(self, s: State, a: int, reward: float, s_next: State) -> None:

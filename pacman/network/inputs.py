@@ -81,8 +81,8 @@ def in_view(move: int, dx: int, dy: int) -> int:
 
 @unchecked
 def fright_after(s: Board, cell: int, ghost: Ghost) -> int:
-    """Once Pacman has entered that cell."""
-    fright = FRIGHT_BAND[clipped(ghost.scared, len(FRIGHT_BAND) - 1)]
+    """Once Pacman has entered that cell. A ghost that is out of play looks like a scared one."""
+    fright = FRIGHT_BAND[clipped(max(ghost.scared, ghost.waiting), len(FRIGHT_BAND) - 1)]
     return FRIGHTS - 1 if s.items[cell] == CAPSULE else int(fright)
 
 
