@@ -214,6 +214,12 @@ def fingerprint(trial: Trial) -> Rows:
             yield [name, ghosts, measure, f"{value:.2f}", str(mean), apart]
 
 
+def print_table(rows: Rows) -> None:
+    for index, row in enumerate(rows):
+        rule = "" if index else "\n" + "|---" * len(row) + "|"
+        print(f"| {' | '.join(row)} |{rule}", flush=True)
+
+
 TABLES = {
     table.__name__: table
     for table in (targets, solved, unseen, timeouts, weights, ablation, fingerprint)
@@ -232,13 +238,7 @@ TABLES = {
 @click.option("--workers", type=int, default=-1, help="Processes.  [default: every core]")
 def main(table: str, agents: str, **options: Any) -> None:
     """Print one table, in Markdown. `neural+strong` is that agent with those features."""
-    for index, row in enumerate(TABLES[table](Trial(agents.split(","), **options))):
-        print(
-            "|",
-            " | ".join(row),
-            "|" + ("" if index else "\n" + "|---" * len(row) + "|"),
-            flush=True,
-        )
+    print_table(TABLES[table](Trial(agents.split(","), **options)))
 
 
 if __name__ == "__main__":
