@@ -7,11 +7,10 @@ from itertools import chain
 import pygame
 from pygame import Surface
 
-from pacman.ui import theme
+from pacman.ui import sprites, theme
 from pacman.ui.canvas import Canvas, Hotspot, Point, Repainter
 from pacman.ui.gamepad import Gamepads
 from pacman.ui.keyboard import meant
-from pacman.ui.maze import sprites
 from pacman.ui.scene import DIRECTION_KEYS, Key, Scene, draw_hints, draw_key_list
 from pacman.ui.sound import Sound
 from pacman.ui.title import open_dropped

@@ -8,10 +8,9 @@ import pygame
 from pygame import Rect
 
 from pacman.errors import InputError
-from pacman.ui import theme
+from pacman.ui import sprites, theme
 from pacman.ui.background import in_background
 from pacman.ui.canvas import Canvas
-from pacman.ui.maze import sprites
 from pacman.ui.scene import Scene
 
 EXPLAIN_AFTER = 0.8  # seconds

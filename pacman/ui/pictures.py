@@ -25,7 +25,7 @@ from pacman.maze.geometry import Maze
 from pacman.maze.state import State
 from pacman.maze.world import MazeWorld
 from pacman.storage.replays import Replay
-from pacman.ui import environment
+from pacman.ui import environment, sprites
 from pacman.ui.animation import image_of, save_image, write_gif
 from pacman.ui.app import open_window
 from pacman.ui.canvas import Canvas, new_surface
@@ -37,7 +37,6 @@ from pacman.ui.grid.palette import DARK, palette_named
 from pacman.ui.grid.snapshot import VALUES, Snapshot, view_named
 from pacman.ui.grid.terrain import draw_terrain
 from pacman.ui.grid.view import draw_view
-from pacman.ui.maze import sprites
 from pacman.ui.maze.screen import MazeScreen
 from pacman.ui.maze.stage import Stage
 from pacman.ui.maze.tutor import Tutor

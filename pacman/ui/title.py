@@ -12,10 +12,9 @@ from pacman.core import files
 from pacman.core.moves import EAST
 from pacman.errors import InputError
 from pacman.maze.layout import load_layout
-from pacman.ui import theme
+from pacman.ui import sprites, theme
 from pacman.ui.busy import Busy
 from pacman.ui.canvas import Canvas, Layer, lettering
-from pacman.ui.maze import sprites
 from pacman.ui.maze.plan import draw_plan, fitting_cell
 from pacman.ui.menus import choices
 from pacman.ui.menus.browser import BrowserScene

@@ -8,7 +8,7 @@ from pygame import Rect, Vector2
 
 from pacman.core.moves import EAST, LETTERS
 from pacman.gridworld.grid import Cell
-from pacman.ui import theme
+from pacman.ui import sprites, theme
 from pacman.ui.canvas import Canvas, Layer, Point
 from pacman.ui.grid.frame import AHEAD, Frame
 from pacman.ui.grid.lab import Lab
@@ -19,7 +19,6 @@ from pacman.ui.grid.palette import DARK
 from pacman.ui.grid.snapshot import Q_VALUES, VALUES
 from pacman.ui.grid.terrain import jump_path
 from pacman.ui.grid.view import draw_view, frames_in
-from pacman.ui.maze import sprites
 from pacman.ui.pen import ScreenPen, outline
 from pacman.ui.theme import number
 

@@ -5,9 +5,8 @@ from pygame import Rect, Surface
 from pacman.core.moves import STOP, WEST
 from pacman.maze import arcade, rules
 from pacman.storage import scores
-from pacman.ui import theme
+from pacman.ui import sprites, theme
 from pacman.ui.canvas import Canvas, Layer
-from pacman.ui.maze import sprites
 from pacman.ui.maze.fruit import fruit
 from pacman.ui.maze.pixel_font import dotted, write
 from pacman.ui.maze.screen import MazeScreen

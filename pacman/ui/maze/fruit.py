@@ -9,7 +9,7 @@ from pygame import Surface
 
 from pacman.maze.arcade import fruit_points
 from pacman.ui import theme
-from pacman.ui.maze.sprites import smooth
+from pacman.ui.sprites import smooth
 from pacman.ui.theme import Color
 
 Spot = tuple[float, float]  # in a square of side 1, from the top left

@@ -4,9 +4,8 @@ from pygame import Rect, Surface
 
 from pacman.core.moves import EAST
 from pacman.maze.layout import Layout, Point
-from pacman.ui import theme
+from pacman.ui import sprites, theme
 from pacman.ui.canvas import lettering
-from pacman.ui.maze import sprites
 from pacman.ui.maze.walls import draw_walls
 
 

@@ -6,9 +6,8 @@ from pacman.core.moves import EAST
 from pacman.learning.agent import Explanation
 from pacman.maze.arcade import fruit_points
 from pacman.maze.state import State
-from pacman.ui import theme
+from pacman.ui import sprites, theme
 from pacman.ui.canvas import Canvas, lettering
-from pacman.ui.maze import sprites
 from pacman.ui.maze.commentary import Commentary
 from pacman.ui.maze.stage import Stage
 from pacman.ui.maze.view import MazeView

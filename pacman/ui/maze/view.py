@@ -10,9 +10,8 @@ from pacman.core.moves import NORTH, SOUTH, STOP
 from pacman.maze.board import CLEARED, DIED
 from pacman.maze.geometry import DOT, Maze
 from pacman.maze.state import State
-from pacman.ui import theme
+from pacman.ui import sprites, theme
 from pacman.ui.canvas import Canvas
-from pacman.ui.maze import sprites
 from pacman.ui.maze.fruit import fruit
 from pacman.ui.maze.pixel_font import outlined
 from pacman.ui.maze.stage import BITE, POPUP_SECONDS, Place, Stage, is_eyes
