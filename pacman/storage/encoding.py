@@ -53,7 +53,11 @@ class Encoder:
 
     def _array(self, values: object) -> Node:
         array = np.asarray(values)
-        if array.size <= INLINE_ITEMS and array.ndim == 1 and array.dtype.char in "?lqd":
+        if (
+            array.size <= INLINE_ITEMS
+            and array.ndim == 1
+            and array.dtype in (bool, np.int64, float)
+        ):
             return {"type": array.dtype.name, "items": array.tolist()}
         self.arrays[name := f"array{len(self.arrays)}"] = array
         return {"file": name}
