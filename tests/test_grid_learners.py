@@ -84,9 +84,7 @@ def loss(run):
 
 @pytest.mark.parametrize("episodes", [20, 500])
 def test_the_greedy_agent_gets_stuck(episodes):
-    assert np.median(
-        over_seeds("greedy", episodes, loss, seeds=2000 // episodes + 11)
-    ) == pytest.approx(0.235, abs=0.005)
+    assert np.median(over_seeds("greedy", episodes, loss)) == pytest.approx(0.235, abs=0.005)
 
 
 def test_the_explorer_finds_the_way_in_about_twenty_trials():

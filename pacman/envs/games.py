@@ -41,7 +41,7 @@ class Games(Struct):
             options = {"features": DEFAULT_FEATURES} | options
         elif "features" in options:
             raise InputError('features apply only with observation="features"')
-        if "fresh_maze" in options:
+        if options.get("fresh_maze"):
             raise InputError("fresh_maze is for training runs: an environment keeps its maze")
         self.world = world = kind.make(**options)
         self.observer = OBSERVERS[kind][observation].of(world)
