@@ -18,7 +18,7 @@ from pacman.gridworld.typed import parse_policy, parse_trials
 from pacman.jit import Ints, ReadOnly, Unsigned, compiled, internal, put, unchecked
 
 # Beside one-hot features, landmarks must set the general course, and leave those the details.
-LANDMARK_SCALES = {LANDMARKS: (1.0, 1.0), BOTH: (2.0, 12.0)}  # for goals, and for hazards
+LANDMARK_SCALES = {LANDMARKS: (1.0, 1.0), BOTH: (5.0, 22.0)}  # for goals, and for hazards
 
 
 class GridState(FiniteState):

@@ -105,7 +105,7 @@ _LINEAR: dict[str, Defaults] = {
     "lecture": {"alpha": 0.02, "gamma": 0.8},
     "classic": {"alpha": 0.2, "gamma": 0.8},  # CS188's
     "landmarks": {"alpha": 0.1, "epsilon": 0.3},
-    "both": {"alpha": 0.003, "epsilon": 0.5},
+    "both": {"alpha": 0.001, "epsilon": 0.5},
     "coordinates": {"alpha": 0.05, "epsilon": 0.3},
 }
 
