@@ -53,9 +53,11 @@ class Learner(GreedyAgent, tuning=tuning.learner):
 
     @inlined
     def _shaped_(self, reward: float, s_next: AnyState) -> float:
-        is_fatal = s_next.died | (s_next.terminal & (not s_next.won))
-        ending = self.win_bonus * s_next.won - self.death_cost * is_fatal
-        return float(min(reward, self.reward_cap) + self.move_bonus + ending)
+        reward = min(reward, self.reward_cap) + self.move_bonus
+        if s_next.terminal | s_next.died:
+            is_fatal = s_next.died | (not s_next.won)
+            reward += self.win_bonus * s_next.won - self.death_cost * is_fatal
+        return reward
 
     @internal
     def _lesson_(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
@@ -82,6 +84,7 @@ class ExploringLearner(Learner):
 
     _epsilon_: Rate
     _novelty_: Novelty
+    _may_be_curious_: bool  # it is in training, and something may still be new
     _explores_own_way_: bool  # so it can't be relied on to stop in evaluation
 
     @virtual
@@ -107,8 +110,7 @@ class ExploringLearner(Learner):
 
     @unchecked
     def _is_curious_(self, s: AnyState) -> bool:
-        novelty = self._novelty_
-        return len(novelty.worn) > 0 and novelty.most(s) * self.curiosity > 0 and self.learning
+        return self._may_be_curious_ and self._novelty_.most(s) * self.curiosity > 0
 
     @internal
     def _curious_move_(self, s: AnyState) -> int:
@@ -126,12 +128,14 @@ class ExploringLearner(Learner):
 
     def _enter_(self, learning: bool) -> None:
         super()._enter_(learning)
+        self._may_be_curious_ = learning and not self._novelty_.is_spent(self._world_)
         self._epsilon_.enter(self.epsilon, self.epsilon_halflife)
         now = decayed.function(self.epsilon, self.epsilon_halflife, self._episodes_)  # type: ignore[attr-defined]
         self.epsilon = self._epsilon_.latest = now if learning else 0.0
 
     def _leave_(self, learning: bool) -> None:
         super()._leave_(learning)
+        self._may_be_curious_ = False
         present = self.epsilon if learning else self._epsilon_.latest
         self.epsilon, self.epsilon_halflife = self._epsilon_.leave(present)
 

@@ -45,8 +45,6 @@ class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.few_trials):
             raise IndexError("there is no such state or move")
         counts, successors, total = model.count[row, move], model.successor[row, move], 0.0
         for k in range(len(counts)):
-            if not counts[k]:
-                break
             total += counts[k] * self.V[np.uint64(successors[k])]
         return float(model.R[row, move] + self.gamma * total / max(model.N[row, move], 1.0))
 

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from pacman.core.finite import ModelledWorld
 from pacman.core.state import AnyState
-from pacman.jit import FloatTable, unchecked
+from pacman.core.world import World
+from pacman.jit import FloatTable, internal, unchecked
 from pacman.learning.kept import Kept
 
 REACH = 0.9  # how much of the next state's novelty a move inherits
@@ -23,6 +25,12 @@ class Novelty(Kept):
     def __init__(self, states: int, moves: int) -> None:
         self.worn = np.zeros((states, moves + 1))
 
+    def is_spent(self, world: World) -> bool:
+        """Nothing is new any more. In a large world, finding out would cost more than it saves."""
+        if not (0 < len(self.worn) < 1000 and isinstance(world, ModelledWorld)):
+            return not len(self.worn)
+        return bool(((self.worn[:, -1] == 1) | world.mdp.ending).all())
+
     @unchecked
     def of(self, s: AnyState, a: int) -> float:
         return float(1 - self.worn[s, np.uint64(a)])
@@ -31,7 +39,7 @@ class Novelty(Kept):
     def most(self, s: AnyState) -> float:
         return self.of(s, self.worn.shape[1] - 1)
 
-    @unchecked
+    @internal
     def fade(self, s: AnyState, a: int, s_next: AnyState, beta: float) -> None:
         worn, B = self.worn, self.of(s, a)
         B += beta * (REACH * self.most(s_next) * (not s_next.terminal) - B)

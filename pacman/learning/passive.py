@@ -10,6 +10,7 @@ from pacman.core.state import AnyState
 from pacman.core.world import World
 from pacman.errors import DivergenceError, InputError
 from pacman.jit import Floats, Row, compiled, inlined, internal, put
+from pacman.jit.cache import is_our_class
 from pacman.learning import tuning
 from pacman.learning.agent import Agent
 from pacman.learning.learner import Learner
@@ -45,6 +46,7 @@ class PassiveAgent(Learner, needs=ModelledWorld, tuning=tuning.passive):
     given: Policy
     V: Floats
     N: Floats
+    _may_read_alpha_: bool  # else it is not worth working out
     _is_counting_: bool  # the rule keeps N itself
 
     @compiled
@@ -69,7 +71,8 @@ class PassiveAgent(Learner, needs=ModelledWorld, tuning=tuning.passive):
         if s_next.terminal:  # whatever the values started as
             self.V[s_next] = 0.0
         updates = float(self.N[s])
-        self.alpha = self._alpha_.advance(updates, self.alpha)
+        if self._may_read_alpha_:
+            self.alpha = self._alpha_.advance(updates, self.alpha)
         self.learn(s, a, self._shaped_(reward, s_next), s_next)
         if not self._is_counting_ and self.N[s] == updates:
             self.N[s] = updates + 1
@@ -77,6 +80,7 @@ class PassiveAgent(Learner, needs=ModelledWorld, tuning=tuning.passive):
     def _prepare_(self, world: World) -> None:
         super()._prepare_(world)
         self.V, self.N = np.full(world.rows or 0, world.initial_value), np.zeros(world.rows or 0)
+        self._may_read_alpha_ = mentions(type(self), "alpha") or not is_our_class(type(self))
         self._is_counting_ = counts_visits(type(self))
 
     def _edited_(self) -> None:
