@@ -93,11 +93,11 @@ def main(compiled: bool) -> None:
     """Print a Markdown table. The first run compiles, if NUMBA_CACHE_DIR names an empty folder."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         write_class(compiled)
-        print("| Work | Measured | Target |\n|---|---|---|")
+        print("| Work | Measured |\n|---|---|")
         first, *later = (seconds_for("check class/student-01") for _ in range(4))
-        print(f"| `check` of the whole course, first run | {first:.1f} s | |")
-        print(f"| `check` of the whole course | {sorted(later)[1]:.1f} s | 5 s |", flush=True)
-        print(f"| `grade` of {STUDENTS} students | {seconds_for('grade class'):.0f} s | 60 s |")
+        print(f"| `check` of the whole course, first run | {first:.1f} s |")
+        print(f"| `check` of the whole course | {sorted(later)[1]:.1f} s |", flush=True)
+        print(f"| `grade` of {STUDENTS} students | {seconds_for('grade class'):.0f} s |")
         with Path("grades.csv").open(encoding="utf-8", newline="") as file:
             print("\nTotals:", *(row["total"] for row in csv.DictReader(file)))
 

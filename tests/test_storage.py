@@ -21,13 +21,17 @@ FIXTURES = ROOT / "tests/fixtures/v1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text())
 
 
-PLAYED = json.loads((FIXTURES / "played.json").read_text())
+PLAYED = {
+    f"{folder.name}/{name}": games
+    for folder in sorted(FIXTURES.parent.glob("v*"))
+    for name, games in json.loads((folder / "played.json").read_text()).items()
+}
 
 
 @pytest.mark.parametrize("name", PLAYED)
-def test_agents_saved_in_format_1_open_whole_and_play_as_they_did(name):
-    agent = str(FIXTURES / "dictionary.py") if name.startswith("user") else None
-    old, expected = pacman.load(FIXTURES / name, agent), PLAYED[name]
+def test_agents_saved_in_each_format_open_whole_and_play_as_they_did(name):
+    agent = str(FIXTURES / "dictionary.py") if "/user" in name else None
+    old, expected = pacman.load(FIXTURES.parent / name, agent), PLAYED[name]
     for run in (old, pacman.load(pacman.save(old), agent)):
         results = run.evaluate(expected["games"])
         assert (run.episodes, results.moves) == (expected["episodes"], expected["moves"])
