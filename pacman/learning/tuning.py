@@ -72,9 +72,10 @@ def on_policy(world: World) -> Defaults:
         return {}
     usual = table(world)
     return {
-        "episodes": 2 * usual["episodes"],
+        "episodes": 3 * usual["episodes"],
         "epsilon_halflife": usual["episodes"] / 20,
-        "alpha_halflife": max(10, world.size),
+        "alpha": 0.5,
+        "alpha_halflife": _within(10, 3 * world.size, max(150, math.isqrt(world.size))),
         "curiosity": usual["curiosity"] / 2,
         "boredom": max(usual["boredom"], 0.2),
     }
@@ -82,11 +83,18 @@ def on_policy(world: World) -> Defaults:
 
 def monte_carlo(world: World) -> Defaults:
     """A whole return is far noisier than one reward."""
-    return on_policy(world) | ({"alpha": 0.1} if isinstance(world, FiniteWorld) else {})
+    slow = {"alpha": 0.1, "alpha_halflife": _within(10, world.size, 100)}
+    return on_policy(world) | (slow if isinstance(world, FiniteWorld) else {})
 
 
 def traces(world: World) -> Defaults:
-    return {"alpha": 0.5} if isinstance(world, FiniteWorld) else {}
+    """Each move updates many values, so it needs fewer and smaller steps."""
+    if not isinstance(world, FiniteWorld):
+        return {}
+    return {
+        "episodes": 2 * table(world)["episodes"],
+        "alpha_halflife": _within(10, world.size, 100),
+    }
 
 
 def dyna(world: World) -> Defaults:
@@ -95,7 +103,9 @@ def dyna(world: World) -> Defaults:
 
 def thorough(world: World) -> Defaults:
     """Five tries do on the book's grid. On a longer way, more of them can mislead."""
-    return optimist(world) | {"ne": _within(5, world.size * world.size // 24, 40)}
+    tries = _within(5, min(world.size**3 // 260, 10_000 // world.size), 120)
+    episodes = max(few_trials(world)["episodes"], tries * world.size * (tries > 5))
+    return optimist(world) | {"ne": tries, "episodes": episodes}
 
 
 # The right step size depends on the scale of the features, so each set has its own.
