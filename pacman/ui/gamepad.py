@@ -23,17 +23,17 @@ PLAIN_BUTTONS = {0: pygame.K_RETURN, 1: pygame.K_SPACE, 3: pygame.K_TAB, 6: pyga
 
 class Gamepads:
     def __init__(self) -> None:
-        # Each of those that are plugged in already is announced by an event, too.
         pygame.joystick.init()
         controller.init()
         self._sticks: dict[int, pygame.joystick.JoystickType] = {}  # by instance, as is the next
         self._known: dict[int, controller.Controller] = {}
         self._down: dict[tuple[int, str], int] = {}  # the key that a pad's part holds down
+        for index in range(pygame.joystick.get_count()):
+            self._open(index)
 
     def close(self) -> None:
+        """SDL's joysticks stay on: turning them off can unload a driver whose thread still runs."""
         self._sticks, self._known = {}, {}
-        controller.quit()
-        pygame.joystick.quit()
 
     def as_keys(self, event: pygame.Event) -> list[pygame.Event]:
         """The presses and releases that it stands for. Any other event stands for itself."""
