@@ -121,7 +121,8 @@ def test_approxq_with_one_hot_features_is_qlearn():
 def test_each_learner_does_well_with_no_options(agent):
     losses, errors = over_seeds(agent, None, lambda run: (loss(run), run.rms_error()), seeds=3).T
     assert np.median(losses) < 0.03
-    assert agent == "policysearch" or np.median(errors) < (0.2 if agent == "montecarlo" else 0.12)
+    is_on_policy = agent.startswith(("sarsa", "montecarlo"))  # it stops visiting the poor cells
+    assert agent == "policysearch" or np.median(errors) < (0.2 if is_on_policy else 0.12)
 
 
 @pytest.mark.parametrize("agent", LEARNERS)

@@ -161,7 +161,9 @@ def damage(data, document):
 @given(st.sampled_from(sorted(name for name in PLAYED if not name.startswith("user"))), st.data())
 def test_any_damaged_save_is_refused_or_runs(name, data):
     with suppress(InputError):
-        run = pacman.load(rewritten(FIXTURES / name, lambda document: damage(data, document)))
+        run = pacman.load(
+            rewritten(FIXTURES.parent / name, lambda document: damage(data, document))
+        )
         run.loop(learning=True).advance(200)
 
 
