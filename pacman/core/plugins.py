@@ -89,8 +89,10 @@ class _HelperFinder(PathFinder):
         cls, name: str, path: Sequence[str] | None = None, target: object = None
     ) -> ModuleSpec | None:
         spec = super().find_spec(name, path)
-        if spec is None and path is None:  # last, so that a random.py beside it hides nothing
-            spec = super().find_spec(name, _folders)
+        # Last, so that a random.py beside it hides nothing; but before a mere folder, such as the
+        # `lib` that Windows has on its path.
+        if path is None and (spec is None or spec.origin is None):
+            spec = super().find_spec(name, _folders) or spec
         if spec is None or not (_loading or _is_imported_by_users_file()):
             return None
         if spec.origin is None and all(map(is_users_file, spec.submodule_search_locations or ())):
