@@ -113,10 +113,12 @@ def test_standard_vector_wrappers_work():
         wrappers.NormalizeReward,
     ):
         envs = wrap(envs)
-    envs = wrappers.DictInfoToList(wrappers.FlattenObservation(envs))
-    envs.reset(seed=0)
-    infos = [info for _ in range(5) for info in envs.step(np.zeros(4, int))[4]]
-    assert sum("episode" in info for info in infos) == 4
+    (envs := wrappers.FlattenObservation(envs)).reset(seed=0)
+    infos = [envs.step(np.zeros(4, int))[4] for _ in range(5)]
+    assert infos[-1]["episode"]["l"].tolist() == [5] * 4
+    # Apart, since older versions of these two of Gymnasium's don't fit each other.
+    _, listed = wrappers.DictInfoToList(gymnasium.make_vec(PACMAN, 4)).reset()
+    assert [len(info["action_mask"]) for info in listed] == [4] * 4
 
 
 @pytest.mark.parametrize("actions", [[0, 4], [-1, 0], [0], [0.5, 1]])

@@ -18,6 +18,7 @@ from pacman.ui.maze.learning import LearningScene
 from pacman.ui.maze.play import PlayScene, keyboard_run
 from pacman.ui.maze.replay import ReplayScene
 from pacman.ui.maze.watch import WatchScene
+from pacman.ui.sound import HUMS
 from pacman.ui.title import TitleScene
 
 JUNCTION = pacman.parse_layout("%%%%%%%%%%%%\n%%%%%%%%.%%%\n%P........ %\n%%%%%%%%%%%%")
@@ -98,6 +99,8 @@ def test_play_works_with_no_sound_device(window, monkeypatch):
 
 def test_sound_plays_unless_muted(player):
     player.wait(0.3)
+    assert player.app.sound._made
+    player.app.sound.play(next(iter(HUMS)))  # an effect might be over by now, but a hum never is
     assert pygame.mixer.get_busy()
     player.tap("m")
     player.wait(0.3)
