@@ -98,8 +98,7 @@ def test_play_works_with_no_sound_device(window, monkeypatch):
 
 
 def test_sound_plays_unless_muted(player):
-    player.wait(0.3)
-    assert player.app.sound._made
+    player.until(lambda: player.app.sound._made)
     player.app.sound.play(next(iter(HUMS)))  # an effect might be over by now, but a hum never is
     assert pygame.mixer.get_busy()
     player.tap("m")
