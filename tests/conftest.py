@@ -24,6 +24,7 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")  # importing an older Gymnasium changes it
     monkeypatch.setattr("platformdirs.user_data_dir", lambda name: str(tmp_path / "data"))
 
 
