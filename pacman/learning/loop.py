@@ -54,6 +54,7 @@ class Loop(Struct, Generic[S]):
     timeouts: int
     moves: int
     total_score: float
+    lost: float  # from that, by rounding
 
     def __init__(
         self, world: World[S], agent: Agent, seed: int, learning: bool, python: PythonLuck | None
@@ -125,7 +126,10 @@ class Loop(Struct, Generic[S]):
             self.games += 1
             self.wins += s_next.won
             self.timeouts += not s_next.terminal
-            self.total_score += s_next.score
+            total = self.total_score + s_next.score
+            added = total - self.total_score  # Knuth's two-sum
+            self.lost += (self.total_score - (total - added)) + (s_next.score - added)
+            self.total_score = total
 
     @threaded
     def _run(self, last_episode: int, moves: int) -> None:
@@ -186,11 +190,10 @@ class Loop(Struct, Generic[S]):
 
     def take_results(self, seconds: float = 0.0) -> Results:
         """The totals since the last call."""
-        results = Results(
-            self.games, self.wins, self.timeouts, self.moves, self.total_score, seconds
-        )
+        counts = self.games, self.wins, self.timeouts, self.moves
+        results = Results() + Results(*counts, self.total_score, seconds, self.lost)
         self.games = self.wins = self.timeouts = self.moves = 0
-        self.total_score = 0.0
+        self.total_score = self.lost = 0.0
         return results
 
     def _tend(self) -> None:

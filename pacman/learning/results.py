@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -16,9 +16,21 @@ class Results:
     moves: int = 0
     total_score: float = 0.0
     seconds: float = 0.0
+    # What rounding took from the total. With it, the order of adding makes no difference.
+    _lost: float = field(default=0.0, repr=False, compare=False)
 
     def __add__(self, other: Results) -> Results:
-        return Results(*(getattr(self, name) + getattr(other, name) for name in _TOTALS))
+        scores = self.total_score, self._lost, other.total_score, other._lost
+        total = math.fsum(scores)
+        return Results(
+            self.games + other.games,
+            self.wins + other.wins,
+            self.timeouts + other.timeouts,
+            self.moves + other.moves,
+            total,
+            self.seconds + other.seconds,
+            math.fsum((*scores, -total)),
+        )
 
     @property
     def win_rate(self) -> float:
@@ -39,6 +51,3 @@ class Results:
         spread = z * math.sqrt(self.wins * (n - self.wins) / max(n, 1) + z * z / 4)
         low, high = ((self.wins + z * z / 2 + side) / (n + z * z) for side in (-spread, spread))
         return max(low, 0.0), min(high, 1.0)
-
-
-_TOTALS = [field.name for field in fields(Results)]
