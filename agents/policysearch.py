@@ -2,31 +2,30 @@ import math
 
 import numpy as np
 
-from pacman import Learner, Observation, World, compiled, setting, tuning
+from pacman import BatchLearner, Observation, World, compiled, setting, tuning
 from pacman.jit import Floats
 
 
-class PolicySearch(Learner, tuning=tuning.policy_search):
+class PolicySearch(BatchLearner, tuning=tuning.policy_search):
     """A reflex agent that learns no values: it nudges its weights and keeps what plays better.
 
-    Each episode is played with w + nudge. Then  w ← w + α · (how much better than usual) · nudge.
+    Each episode is played with w + nudge, where w is as it was when the batch began.
+    Then  w ← w + α · (how much better than usual) · nudge.
+
     The weighted sum of features only ranks the moves; it predicts nothing. In the maze, a win
     adds 30,000 to the return by default: see the setting `win_bonus`.
     """
 
-    uses_features, predicts_values = True, False
+    predicts_values = False
 
     sigma: float = setting(1.0, "the size of a nudge", 1e-6, 1e6)
     decay: float = setting(0.0, "shrinks the weights, so that a nudge can still matter", 0, 1)
 
-    weights: Floats
     nudge: Floats
-    returned: float = 0.0  # this episode's discounted rewards so far
     usual: float = 0.0  # the running mean of returns
     variance: float = 0.0
 
     def setup(self, world: World) -> None:
-        self.weights = np.zeros(len(world.feature_names))
         self.nudge = np.zeros_like(self.weights)
 
     @compiled
@@ -37,8 +36,8 @@ class PolicySearch(Learner, tuning=tuning.policy_search):
 
     @compiled
     def q(self, s: Observation, a: int) -> float:
-        w, nudge, f = self.weights, self.nudge, s.features[s.checked(a)]
-        is_nudged, preference = self.learning, 0.0
+        is_nudged, nudge, f = self.learning, self.nudge, s.features[s.checked(a)]
+        w, preference = self.batch_weights if is_nudged else self.weights, 0.0
         for i in range(len(w)):
             preference += (w[i] + is_nudged * nudge[i]) * f[i]
         return preference

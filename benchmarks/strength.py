@@ -64,7 +64,7 @@ class Trial:
 
     def each_seed(self, measure: Callable[[MazeRun], T], agent: str, **options: Any) -> list[T]:
         name, _, features = agent.partition("+")
-        options = {"features": features or None, "episodes": self.episodes} | options
+        options = {"features": features or None, "episodes": self.episodes, "threads": 1} | options
 
         def one(seed: int) -> T:
             return measure(pacman.train(name, seed=seed, **options))

@@ -31,6 +31,7 @@ from .learning import tuning as tuning
 from .learning.agent import Agent as Agent
 from .learning.agent import Explanation as Explanation
 from .learning.agent import Influence as Influence
+from .learning.batched import BatchLearner as BatchLearner
 from .learning.counts import PlanningModel as PlanningModel
 from .learning.episode import Episode as Episode
 from .learning.learner import Learner as Learner

@@ -24,6 +24,7 @@ _STYLE = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 @options.fresh_maze()
 @options.unseen
 @options.seed
+@options.threads
 @options.saving
 @options.recording
 @options.plot
@@ -64,6 +65,7 @@ def play(**given: object) -> int:
 @click.option("--trials", metavar="FILE", help="Typed trials for a passive learner.")
 @options.learning()
 @options.seed
+@options.threads
 @options.saving
 @options.plot
 @options.runs
@@ -89,6 +91,7 @@ def gridworld(**given: object) -> int:
 @options.solving()
 @options.learning()
 @options.seed
+@options.threads
 @options.saving
 @options.plot
 @options.runs
@@ -115,6 +118,7 @@ def gym(**given: object) -> int:
 @click.option("--games", type=int, metavar="N", help="Evaluation games.")
 @options.unseen
 @options.seed
+@options.threads
 @options.recording
 @options.style
 @options.plot
@@ -154,7 +158,13 @@ def replay(**given: object) -> int:
 @click.option("--csv", metavar="FILE", help="The table of runs.  [default: in that folder]")
 @options.plot
 @options.curves
-@click.option("--workers", type=int, metavar="N", help="Processes.  [default: every core]")
+@click.option(
+    "--workers",
+    "--threads",
+    type=int,
+    metavar="N",
+    help="Processes, of one thread each.  [default: every core]",
+)
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @options.display
 def compare(**given: object) -> int:
@@ -189,6 +199,7 @@ def edit(name: str | None) -> int:
 @click.option("--unseen", type=int, metavar="N", help="Generated mazes to test in.  [default: 20]")
 @click.option("--games", type=int, metavar="N", help="Evaluation games in each maze.")
 @click.option("--seed", type=int, metavar="N", help="Same seed, same result.  [default: 0]")
+@options.threads
 @options.as_json
 def transfer(**given: object) -> int:
     """Train each agent, then set its wins there beside those in mazes that it never saw.

@@ -168,6 +168,9 @@ def learning(many: bool = False) -> Decorator:
 
 
 seed = click.option("--seed", type=int, metavar="N", help="Same seed, same result.")
+threads = click.option(
+    "--threads", type=int, metavar="N", help="It never changes a result.  [default: every core]"
+)
 plot = click.option("--plot", metavar="FILE", help="Save the learning curves (.png, .svg, .pdf).")
 curves = click.option(
     "--curves", metavar="return,moves,episodes,error,loss,values", help="The plot's panels."
@@ -217,7 +220,15 @@ def with_extra(options: Given, many: bool = False) -> Given:
         name += "_" * keyword.iskeyword(name)  # lambda
         if not equals or not name:
             raise InputError(f"--set takes NAME=VALUE, not {assignment!r}")
-        if name in given or name in ("world", "agent", "seed", "seeds", "episodes", "games"):
+        if name in given or name in (
+            "world",
+            "agent",
+            "seed",
+            "seeds",
+            "episodes",
+            "games",
+            "threads",
+        ):
             raise InputError(
                 f"--set can't give {name}: it has an option of its own, or is given twice"
             )

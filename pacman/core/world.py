@@ -98,6 +98,7 @@ class World(Frozen, Generic[S]):
     feature_sets: ClassVar[Collection[str]] = ()  # those that an agent may name as its default
     score_decimals: ClassVar[int] = 3
     is_measured: ClassVar[bool] = False  # every run is compared with the exact answer
+    is_foreign: ClassVar[bool] = False  # another program plays it, in Python
     weights_carry_over: ClassVar[bool] = False  # features mean the same in another layout
 
     space: StateSpace

@@ -41,6 +41,7 @@ def compare(
     games: int | None = None,
     out: files.PathLike | None = None,
     workers: int | None = None,
+    threads: int | None = None,
     cluster: str | None = None,
     progress: Callable[[int, int], None] | None = None,
     **options: object,
@@ -54,6 +55,7 @@ def compare(
     seed = limits.whole("seed", seed, 0, limits.SEED - seeds)
     for name, count in (("episodes", episodes), ("games", games)):
         limits.whole(f"the number of {name}", count or 0, 0, limits.COUNT)
+    workers = threads if workers is None else workers  # each has one thread
     if workers is not None:
         workers = limits.whole("workers", workers, 1, 1024)
         if cluster:

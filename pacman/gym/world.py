@@ -192,6 +192,8 @@ class Stepped(Described, FiniteWorld[GymState]):  # type: ignore[misc]
 
 
 class SteppedWorld(Stepped):
+    is_foreign = True
+
     @cached_property
     def env(self) -> Env:
         return self.options.layout.given or self.options.layout.make()

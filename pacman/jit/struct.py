@@ -69,7 +69,7 @@ class Struct(Shared):
         self._unset_ = frozenset(
             name
             for name, field in layout.fields.items()
-            if field.is_ours and not (field.is_owned or field.limit)
+            if field.is_ours and not (field.is_owned or field.is_lent or field.limit)
             if not field.is_scalar or (cls._frozen_ and field.kind is int)
         )
         for name, field in layout.fields.items():
@@ -174,6 +174,20 @@ def allocate(struct: Struct, **shapes: tuple[int, ...]) -> None:
     ctypes.memmove(ctypes.addressof(block), struct._address_, start)
     struct._attach_(block)
     setattr(block, SIZE, end)
+
+
+def footprint(*structs: Shared) -> int:
+    """The bytes of these structs, and of all that their fields lead to."""
+    sizes, waiting = dict[int, int](), list[object](structs)
+    while waiting:
+        if isinstance(part := waiting.pop(), np.ndarray):
+            sizes[id(part)] = part.nbytes
+        elif isinstance(part, tuple):
+            waiting += part
+        elif isinstance(part, Shared) and id(part) not in sizes:
+            sizes[id(part)] = ctypes.sizeof(part._block_)
+            waiting += map(vars(part).get, layout_of(type(part)).fields)
+    return sum(sizes.values())
 
 
 def own_values(cls: type) -> dict[str, Any]:

@@ -69,6 +69,7 @@ class Loop(Struct, Generic[S]):
             if world.stop < 0 or (learning and isinstance(agent, Learner))
             else world.stop,
         )
+        self.stride = 16  # the moves of a batch, which `pacing` fits to their speed
         self._python, self._luck = python, (0, 0)
         relink(agent)
 
@@ -76,6 +77,10 @@ class Loop(Struct, Generic[S]):
     def state(self) -> S:
         """The present state. Later moves overwrite it: keep a `copy()`."""
         return self.states[self.current]
+
+    @property
+    def runs_users_code(self) -> bool:
+        return self._python is not None
 
     @virtual
     def _seed_python(self) -> None:
@@ -126,10 +131,15 @@ class Loop(Struct, Generic[S]):
             self.games += 1
             self.wins += s_next.won
             self.timeouts += not s_next.terminal
-            total = self.total_score + s_next.score
-            added = total - self.total_score  # Knuth's two-sum
-            self.lost += (self.total_score - (total - added)) + (s_next.score - added)
-            self.total_score = total
+            self._add_score(s_next.score)
+
+    @inlined
+    def _add_score(self, score: float) -> None:
+        """Knuth's two-sum."""
+        total = self.total_score + score
+        added = total - self.total_score
+        self.lost += (self.total_score - (total - added)) + (score - added)
+        self.total_score = total
 
     @threaded
     def _run(self, last_episode: int, moves: int) -> None:
@@ -195,6 +205,12 @@ class Loop(Struct, Generic[S]):
         self.games = self.wins = self.timeouts = self.moves = 0
         self.total_score = self.lost = 0.0
         return results
+
+    def count_in(self, other: Loop[S]) -> None:
+        """Take over its totals."""
+        both = self.take_results() + other.take_results()
+        self.games, self.wins, self.timeouts = both.games, both.wins, both.timeouts
+        self.moves, self.total_score, self.lost = both.moves, both.total_score, both._lost
 
     def _tend(self) -> None:
         if self.learning:

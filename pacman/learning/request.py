@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from pacman import limits
 from pacman.core import files
+from pacman.core.threads import checked_threads
 from pacman.core.world import Options, World
 from pacman.errors import InputError
 from pacman.jit.cache import is_our_class
@@ -32,6 +33,7 @@ class Request(Generic[W]):
     settings: Settings  # those that were given, and what they imply
     seed: int
     saved: Settings = field(default_factory=dict)  # a save's, in place of the defaults
+    threads: int | None = None  # at most; None is one for each core
 
     @staticmethod
     def of(
@@ -42,6 +44,7 @@ class Request(Generic[W]):
         name, names = agent_name(kind), world.option_class.names()
         check_applies(kind, world)
         given = {key: value for key, value in given.items() if value is not None}
+        threads = checked_threads(given.pop("threads", None))
         own = settings.checked(kind, name, {k: v for k, v in given.items() if k not in names})
         options = _agents_wishes(kind, world) | {k: v for k, v in given.items() if k in names}
         if "features" in options and not kind.uses_features:
@@ -52,7 +55,7 @@ class Request(Generic[W]):
         checked = world.option_class.of(options)
         if not applies(kind, world.chosen_by(checked)):
             raise InputError(f"{name} needs a model, and {checked.layout_name} has none")
-        return Request(world, checked, agent, kind, own, seed)
+        return Request(world, checked, agent, kind, own, seed, threads=threads)
 
     @property
     def name(self) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import Generic, Self, TypeVar, cast
 
 from pacman import limits
@@ -15,14 +16,15 @@ from pacman.errors import InputError
 from pacman.jit.cache import is_our_class
 from pacman.jit.clock import work_clock
 from pacman.jit.function import is_users_compiled
-from pacman.learning import belongings, mistakes, pickling, settings, solver
+from pacman.learning import belongings, mistakes, pickling, settings, sharing, solver
 from pacman.learning.agent import Agent, learns
 from pacman.learning.assembly import make_agent
+from pacman.learning.batched import BatchLearner, BatchLoop
 from pacman.learning.curve import CURVE_WEIGHTS, Checkpoint, next_checkpoint
-from pacman.learning.interrupt import deferred_interrupt
 from pacman.learning.loop import TRAINING, Loop, SeedingLoop
 from pacman.learning.luck import PythonLuck
 from pacman.learning.measures import Measures
+from pacman.learning.pacing import batches
 from pacman.learning.reading import own_classes
 from pacman.learning.request import Request
 from pacman.learning.results import Results
@@ -30,7 +32,6 @@ from pacman.learning.values import named_weights
 
 W = TypeVar("W", bound=World, covariant=True)
 A = TypeVar("A", bound=Agent, covariant=True)
-BATCH_SECONDS = 0.03  # how long compiled code runs before Python gets a look in
 
 Progress = Callable[[Results, Results], object]  # (so far, since the last call)
 
@@ -148,6 +149,8 @@ class Run(Generic[W, A]):
 
     def loop(self, learning: bool = False) -> Loop[AnyState]:
         """An episode loop, to drive move by move."""
+        if learning and isinstance(self.agent, BatchLearner):
+            return BatchLoop(self.world, self.agent, self.seed, True, self.luck)
         if learning or not self.luck:
             return Loop(self.world, self.agent, self.seed, learning, self.luck)
         return SeedingLoop(
@@ -180,9 +183,11 @@ class Run(Generic[W, A]):
             self._solve(self.agent)
         elif episodes:
             for stop in self._stays(end):
-                loop = self.loop(learning=True)
-                for batch in self._batches(loop, stop, next_checkpoint):
+                loop, note = self.loop(learning=True), partial(self._note_training, end=stop)
+                for batch in batches(loop, stop, next_checkpoint, note):
                     yield batch, not loop.playing
+                    if isinstance(loop, BatchLoop):
+                        loop.call_for_help(self.request.threads, batch, stop - loop.episode)
             if self.luck and self.training.total_score:
                 mistakes.review_training(self.agent, self.baseline)
 
@@ -214,44 +219,24 @@ class Run(Generic[W, A]):
         games = self.default_games if games is None else games
         end = limits.whole("the number of games", games, 0, limits.COUNT)
         total = Results()
-        for batch in self._batches(self.loop(), end, lambda _: end):
+
+        def report(batch: Results) -> None:
+            nonlocal total
             total += batch
             if progress:
                 progress(total, batch)
+
+        sharing.evaluate(self.loop(), end, self.request.threads, report)
         return total
 
     def first_loss(self, start: int = 0, games: int = 2000) -> int | None:
         """The number of the first evaluation game, from `start` on, that isn't won."""
         loop = self.loop()
         loop.episode = start
-        for batch in self._batches(loop, start + games, lambda episode: episode + 1):
+        for batch in batches(loop, start + games, lambda episode: episode + 1):
             if batch.wins < batch.games:
                 return loop.episode - 1
         return None
-
-    def _batches(
-        self, loop: Loop[AnyState], end: int, next_stop: Callable[[int], int]
-    ) -> Iterator[Results]:
-        """A batch ends with an episode, unless that is very long. So does training after Ctrl-C."""
-        moves = 16
-        while loop.episode < end:
-            with deferred_interrupt() as pressed:
-                started = work_clock()
-                try:
-                    loop.advance(moves, min(end, next_stop(loop.episode)))
-                    is_full = loop.moves == moves
-                    while loop.playing and (
-                        loop.moves < 2 * moves or (pressed.is_set() and loop.learning)
-                    ):
-                        loop.advance(moves, loop.episode + 1)
-                finally:
-                    batch = loop.take_results(work_clock() - started)
-                    if loop.learning:
-                        self._note_training(batch, end)
-            if is_full:
-                pace = batch.moves / max(batch.seconds, 1e-6)
-                moves = max(1, min(8 * moves, int(pace * BATCH_SECONDS)))
-            yield batch
 
 
 AnyRun = Run[World, Agent]

@@ -181,7 +181,14 @@ def policy_search(world: World) -> Defaults:
         episodes = _within(20, 200_000_000 // (world.size * len(world.feature_names)), 60_000)
         return _episodes(world, episodes) | {"alpha": 0.02, "decay": 0.01}
     episodes = _within(20, 12_000_000 // world.size, 50_000)
-    return {"episodes": episodes, "alpha_halflife": 2000, "gamma": 1, "win_bonus": 30_000}
+    batch = _within(1, episodes // 300, 32)
+    return {
+        "episodes": episodes,
+        "batch": batch,
+        "alpha_halflife": 2000,
+        "gamma": 1,
+        "win_bonus": 30_000,
+    }
 
 
 def rollouts(world: World) -> Defaults:

@@ -19,7 +19,7 @@ from pacman.storage.encoding import Arrays, Node
 _COLLECTIONS: dict[str, type] = {"tuple": tuple, "set": set, "frozenset": frozenset}
 _MODEL = ("N", "R", "successor", "count", "seen", "known", "known_count", "unplanned")
 # How agents behaved before these were settings.
-_UNSAID: Node = {"curiosity": 0.0, "approach_bonus": 0.0, "search": False, "alert": 10}
+_UNSAID: Node = {"curiosity": 0.0, "approach_bonus": 0.0, "search": False, "alert": 10, "batch": 1}
 
 
 def settings_from_1(kind: type[Agent], settings: Node) -> Node:
