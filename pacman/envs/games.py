@@ -1,5 +1,6 @@
 """Any number of games of one world, which both kinds of environment step."""
 
+import copy
 import secrets
 from typing import Annotated
 
@@ -9,17 +10,29 @@ from numpy.typing import NDArray
 
 from pacman import limits
 from pacman.core.state import AnyState, Observation
+from pacman.core.threads import affordable
 from pacman.core.world import DEFAULT_FEATURES, World
 from pacman.envs.observers import OBSERVERS, Observer, Rows
 from pacman.errors import InputError, unknown
-from pacman.jit import Array, Bools, Floats, Ints, Struct, compiled, primitives, unchecked
+from pacman.jit import Array, Bools, Floats, Ints, Struct, compiled, internal, primitives, unchecked
 
 Masks = Annotated[NDArray[np.int8], Array(np.int8, 2)]
 STREAM = 4  # apart from those of training and evaluation
+SHARE_GAMES, SHARE_NUMBERS = 128, 50_000  # a thread needs one or the other to be worth its while
+
+
+@unchecked
+def check_actions(actions: Ints) -> None:
+    bits = 0
+    for action in actions:
+        bits |= action
+    if not 0 <= bits < 4:
+        raise ValueError("an action must be 0, 1, 2 or 3")
 
 
 class Games(Struct):
-    world: World
+    worlds: Annotated[list[World], Array(World)]  # a copy for each thread's share of the games
+    bounds: Ints  # where each share begins, and where the last one ends
     observer: Observer
     masks: Masks  # for each set of legal moves
     states: Annotated[list[AnyState], Array(Observation)]
@@ -29,7 +42,12 @@ class Games(Struct):
     over: Bools
 
     def __init__(
-        self, kind: type[World], count: int, observation: str, options: dict[str, object]
+        self,
+        kind: type[World],
+        count: int,
+        observation: str,
+        options: dict[str, object],
+        threads: int | None = 1,
     ) -> None:
         count = limits.whole("num_envs", count, 1, limits.VECTOR_GAMES)
         if observation not in OBSERVERS[kind]:
@@ -46,18 +64,27 @@ class Games(Struct):
         self.world = world = kind.make(**options)
         self.observer = OBSERVERS[kind][observation].of(world)
         self.masks = world.space.sets.allows.astype(np.int8)
-        start = world.new_state()
-        self.states = [start.copy() for _ in range(count)]
+        shares = self._shares(count, threads)
+        self.worlds = [world, *(copy.deepcopy(world) for _ in range(1, shares))]
+        self.bounds = count * np.arange(shares + 1) // shares
+        starts = zip([one.new_state() for one in self.worlds], np.diff(self.bounds), strict=True)
+        self.states = [start.copy() for start, games in starts for _ in range(games)]
         self.luck = np.zeros(count, np.uint64)
         self.seeds = secrets.randbits(62) + np.arange(count)
         self.episodes, self.over = np.zeros(count, np.int64), np.ones(count, bool)
+
+    def _shares(self, count: int, threads: int | None) -> int:
+        """Pictures and users' features are made in Python, by one thread."""
+        numbers = self.observer.length
+        most = min(count, max(count // SHARE_GAMES, count * numbers // SHARE_NUMBERS))
+        is_shared = most > 1 and numbers and not self.world.user_functions
+        return min(most, affordable(threads, self.world)) if is_shared else 1
 
     def seed(self, index: int, seed: int) -> None:
         self.seeds[index], self.episodes[index] = seed % 2**63, 0
 
     @unchecked
-    def restart(self, index: int) -> None:
-        world = self.world
+    def restart(self, world: World, index: int) -> None:
         world.random.restart(self.seeds[index], STREAM, self.episodes[index])
         world.agent_random.restart(self.seeds[index], STREAM + 1, self.episodes[index])
         world.reset(self.states[index])
@@ -65,8 +92,8 @@ class Games(Struct):
         self.episodes[index] += 1
 
     @unchecked
-    def play(self, index: int, action: int) -> float:
-        world, s = self.world, self.states[index]
+    def play(self, world: World, index: int, action: int) -> float:
+        s = self.states[index]
         world.random.counter = self.luck[index]
         reward = world.step(s, action, s)
         self.luck[index] = world.random.counter
@@ -84,10 +111,11 @@ class Games(Struct):
     def reset(self, chosen: Bools, rows: Rows, masks: Masks) -> None:
         """Restart the chosen games, and observe all."""
         rows, masks = primitives.borrow(rows), primitives.borrow(masks)
-        for index in range(len(chosen)):
-            if chosen[index]:
-                self.restart(index)
-            self.show(index, rows, masks)
+        for share in range(len(self.worlds)):
+            for index in range(self.bounds[share], self.bounds[share + 1]):
+                if chosen[index]:
+                    self.restart(self.worlds[share], index)
+                self.show(index, rows, masks)
 
     @compiled
     def step_one(self, action: int, rows: Rows) -> tuple[float, bool, bool, int]:
@@ -96,7 +124,7 @@ class Games(Struct):
             raise ValueError("an action must be 0, 1, 2 or 3")
         if self.over[0]:
             raise ResetNeeded("call reset() first: no episode is under way")
-        reward, s = self.play(0, action), self.states[0]
+        reward, s = self.play(self.worlds[0], 0, action), self.states[0]
         self.observer.write(s, rows, 0)
         return reward, s.terminal, self.over[0] and not s.terminal, s.legal
 
@@ -104,19 +132,29 @@ class Games(Struct):
     def step_all(
         self, actions: Ints, rows: Rows, masks: Masks, rewards: Floats, ended: Bools, cut: Bools
     ) -> None:
+        check_actions(actions)
+        for share in range(len(self.worlds)):
+            self.step_share(share, actions, rows, masks, rewards, ended, cut)
+
+    @internal
+    def step_share(
+        self,
+        share: int,
+        actions: Ints,
+        rows: Rows,
+        masks: Masks,
+        rewards: Floats,
+        ended: Bools,
+        cut: Bools,
+    ) -> None:
         """A game that is over restarts instead of moving."""
-        rows, masks = primitives.borrow(rows), primitives.borrow(masks)
-        bits = 0
-        for action in actions:
-            bits |= action
-        if not 0 <= bits < 4:
-            raise ValueError("an action must be 0, 1, 2 or 3")
-        for index in range(len(actions)):
+        world, rows, masks = self.worlds[share], primitives.borrow(rows), primitives.borrow(masks)
+        for index in range(np.uint64(self.bounds[share]), np.uint64(self.bounds[share + 1])):
             if self.over[index]:
-                self.restart(index)
+                self.restart(world, index)
                 rewards[index] = 0.0
             else:
-                rewards[index] = self.play(index, actions[index])
+                rewards[index] = self.play(world, index, actions[index])
             ended[index] = self.states[index].terminal
             cut[index] = self.over[index] & ~ended[index]
             self.show(index, rows, masks)

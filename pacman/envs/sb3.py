@@ -34,7 +34,9 @@ class FastVecEnv(VecEnv):  # type: ignore[misc]
 
     def single(self) -> SingleEnv:
         """One more game of the same kind, by itself."""
-        options = {k: v for k, v in self.options.items() if k != "max_episode_steps"}
+        options = {
+            k: v for k, v in self.options.items() if k not in ("max_episode_steps", "threads")
+        }
         return ENVIRONMENTS[self.games.kind](**options)  # type: ignore[arg-type]
 
     def reset(self) -> Batch:

@@ -11,7 +11,9 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
+from pacman.core.threads import checked_threads
 from pacman.core.world import World
+from pacman.envs.crew import Crew
 from pacman.envs.games import Games, Masks
 from pacman.envs.observers import Rows
 from pacman.envs.rendering import METADATA, Frame, Info, Renderer
@@ -44,11 +46,15 @@ class NativeVectorEnv(VectorEnv[Batch, ArrayLike, Batch]):
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
+        threads: int | None = None,
         **options: object,
     ) -> None:
         if max_episode_steps is not None:
             options["max_moves"] = max_episode_steps
-        self._games = games = Games(self.kind, num_envs, observation, options)
+        self._games = games = Games(
+            self.kind, num_envs, observation, options, checked_threads(threads)
+        )
+        self._crew = Crew(games) if len(games.worlds) > 1 else None
         self._renderer, self.render_mode = Renderer(games.world, render_mode), render_mode
         self.autoreset_mode = _mode(autoreset_mode)
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
@@ -60,9 +66,8 @@ class NativeVectorEnv(VectorEnv[Batch, ArrayLike, Batch]):
         self._begun, self._last_random = False, self._np_random
 
     def __getstate__(self) -> Info:
-        return {"_world": self._games.world} | vars(
-            self
-        )  # first, so that a copy's states follow it
+        # The worlds come first, so that a copy's states follow them.
+        return {"_worlds": self._games.worlds} | vars(self)
 
     def reset(
         self,
@@ -104,7 +109,8 @@ class NativeVectorEnv(VectorEnv[Batch, ArrayLike, Batch]):
             np.empty(count, bool),
             np.empty(count, bool),
         )
-        games.step_all(actions, rows, masks, rewards, terminated, truncated)
+        step = self._crew.step if self._crew else games.step_all
+        step(actions, rows, masks, rewards, terminated, truncated)
         observations, infos = self._observe(rows, masks)
         if self.autoreset_mode is AutoresetMode.SAME_STEP and games.over.any():
             over, last = games.over.copy(), np.full(count, None)

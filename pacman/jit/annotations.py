@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 class Array:
     """A C-ordered array of a NumPy type, a `ctypes.Structure` or a `Struct`.
 
-    An `owned` array lies inside its struct's memory, so it is copied with the struct.
+    An `owned` array lies inside its struct's memory, so it is copied with the struct. Compiled
+    code points a `lent` one at an argument, which is valid until that call returns.
     """
 
     item: Any
     ndim: int = 1
     owned: bool = False
+    lent: bool = False
 
 
 @dataclass(frozen=True)

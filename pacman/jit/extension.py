@@ -153,6 +153,14 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
     layout = layout_of(owner.struct)
     if (field := layout.fields.get(name)) is None or (field.limit and _is_users(context, builder)):
         raise numba.TypingError(f"compiled code can't assign {name}")
+    if field.is_lent:
+        array = context.make_array(given)(context, builder, value)
+        words = builder.ptrtoint(array.data, WORD), *cgutils.unpack_tuple(builder, array.shape)
+        for i, word in enumerate(words):
+            builder.store(
+                word, slot(builder, struct, getattr(layout.block, name).offset + 8 * i, WORD)
+            )
+        return
     if isinstance(field.kind, Array):
         raise numba.TypingError(f"compiled code can't replace the array {name}: write {name}[:]")
     if not field.is_scalar:

@@ -108,6 +108,10 @@ class Field:
     def is_owned(self) -> bool:
         return isinstance(self.kind, Array) and self.kind.owned
 
+    @property
+    def is_lent(self) -> bool:
+        return isinstance(self.kind, Array) and self.kind.lent
+
     def is_narrowed_by(self, kind: Any) -> bool:
         are_classes = isinstance(kind, type) and isinstance(self.kind, type)
         return are_classes and not self.is_scalar and issubclass(kind, self.kind)

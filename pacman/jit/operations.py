@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import binding, ir
 from numba import extending, types
 from numba.core import cgutils, compiler, imputils
 from numba.core.typing import templates
@@ -77,6 +78,23 @@ def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return array_at(context, builder, signature.return_type, data, [args[0]])
 
 
+def _peek(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    if binding.get_process_triple().startswith("x86"):
+        pause = ir.FunctionType(ir.VoidType(), [])
+        builder.call(builder.module.declare_intrinsic("llvm.x86.sse2.pause", fnty=pause), [])
+    else:
+        builder.fence("seq_cst")
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    return builder.load_atomic(data, "acquire", 8)
+
+
+def _exchange(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    return builder.extract_value(builder.cmpxchg(data, args[1], args[2], "seq_cst"), 1)
+
+
+primitive(primitives.peek, types.int64, _peek)
+primitive(primitives.exchange, types.boolean, _exchange)
 primitive(primitives.borrow, lambda array: array, _borrow)
 primitive(primitives.front, lambda array: array, _front)
 primitive(primitives.overwrite, types.none, _overwrite)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pacman.jit.annotations import Floats
+from pacman.jit.annotations import Floats, Ints
 from pacman.jit.layout import HEADER_BYTES, Shared
 
 T = TypeVar("T")
@@ -39,6 +39,16 @@ def front(array: T, length: Any) -> T:
 def scratch(length: int) -> Floats:
     """A few numbers on the stack, until the function returns. Not for use inside a loop."""
     return np.zeros(length)
+
+
+def peek(shared: Ints) -> int:
+    """`shared[0]`, which another thread may change. It pauses a little, to suit a waiting loop."""
+    raise TypeError("peek works in compiled code only")
+
+
+def exchange(shared: Ints, old: int, new: int) -> bool:
+    """If `shared[0]` is `old`, make it `new`, with no other thread in between."""
+    raise TypeError("exchange works in compiled code only")
 
 
 def items(struct: Any, key: Any, start: int, stop: int) -> Iterable[Any]:
