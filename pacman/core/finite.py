@@ -44,7 +44,7 @@ class FiniteState(Observation):
 
     @property
     def key(self) -> tuple[int, ...]:
-        return (self.number,)
+        return (self._block_.number,)
 
     def __repr__(self) -> str:
         return f"<state {self.number}>"

@@ -67,6 +67,7 @@ class Observation(Struct):
 
     def __init__(self, space: StateSpace) -> None:
         self.space, self.sets, self._home_ = space, space.sets, space
+        self._keyed_: tuple[bytes, tuple[int, ...]] = b"", ()  # a key, and the fields that gave it
 
     copy = Struct.__copy__
 
@@ -141,8 +142,10 @@ class Observation(Struct):
     @property
     def key(self) -> tuple[int, ...]:
         """The same for equal boards, whatever the score. Use it as a dictionary key."""
-        self.encode()
-        return tuple(self.code.tolist())
+        if self._keyed_[0] != bytes(self._block_):  # a rule asks for the same one a dozen times
+            self.encode()
+            self._keyed_ = bytes(self._block_), tuple(self.code.tolist())
+        return self._keyed_[1]
 
     def __eq__(self, other: object) -> bool:
         # Equal to its key too, so that either finds the other in a dictionary.
