@@ -18,6 +18,7 @@ from pacman.jit.annotations import Array, Finite, Row
 from pacman.jit.cache import is_ours
 from pacman.jit.fields import brief
 from pacman.jit.layout import Shared, kind_of
+from pacman.jit.lending import Lender
 
 
 def _define(name: str, parameters: list[str], body: list[str], names: dict[str, Any]) -> Any:
@@ -103,10 +104,8 @@ def callback(function: Callable[..., Any], hints: dict[str, Any]) -> Callable[..
         kind_of(hints["return"]),
         not is_ours(inspect.unwrap(function).__code__.co_filename),
     )
-    passed = [
-        f"{name}.copy()" if is_users and getattr(kind_of(hints[name]), "_reused_", False) else name
-        for name in parameters
-    ]
+    lent = [p for p in parameters if is_users and getattr(kind_of(hints[p]), "_reused_", False)]
+    passed = [f"_lend_{name}_({name})" if name in lent else name for name in parameters]
     is_finite = hints["return"] is Finite
 
     def convert(value: Any) -> Any:
@@ -134,5 +133,6 @@ def callback(function: Callable[..., Any], hints: dict[str, Any]) -> Callable[..
         f"return value if {is_fine} else _convert_(value)",
     ]
     names = {"_function_": function, "_blame_": blame, "_convert_": convert}
+    names |= {f"_lend_{name}_": Lender().lend for name in lent}
     call: Callable[..., Any] = _define(function.__name__, parameters, body, names)
     return call

@@ -48,7 +48,7 @@ class Compiled(Declaration):
         self._entry: Callable[..., Any] | None = None
         self.is_internal = is_internal
         self._frozen: dict[str, object] = {}
-        self.in_python: Callable[..., Any] | None = None
+        self._method: Callable[..., Any] = self  # what an instance's attribute is bound to
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.owner = self.owner or owner
@@ -56,7 +56,7 @@ class Compiled(Declaration):
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         if instance is None:
             return self
-        return MethodType(self.in_python or (self.is_ours and self._entry) or self, instance)
+        return MethodType(self._method, instance)
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         if not (self.is_ours or _steadiness.depth):
@@ -116,6 +116,8 @@ class Compiled(Declaration):
             pairs = zip(hints.items(), base.hints.values(), strict=False)
             hints |= {name: wanted for (name, own), wanted in pairs if own is Any}
         self._entry = boundary.guarded(self.function, hints, *compiler.entry(self, dispatcher))
+        if self.is_ours and self._method is self:
+            self._method = self._entry
         return self._entry
 
     @property
@@ -188,8 +190,11 @@ def in_python(member: object) -> Callable[[F], F]:
     """Python calls the decorated method in place of that compiled one."""
 
     def register(function: F) -> F:
-        assert isinstance(member, Compiled | compiled_property)
-        member.in_python = function
+        if isinstance(member, Compiled):
+            member._method = function
+        else:
+            assert isinstance(member, compiled_property)
+            member.in_python = function
         return function
 
     return register

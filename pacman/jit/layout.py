@@ -127,7 +127,7 @@ class Field:
 class Layout:
     block: Any  # a class of ctypes.Structure
     fields: dict[str, Field]
-    owned: tuple[str, ...]
+    owned: tuple[str, ...]  # the attributes that look into the block itself
 
 
 def lineage(cls: type) -> list[type]:
@@ -149,7 +149,7 @@ def layout_of(cls: type) -> Layout:
                     fields[name] = Field(kind, next(iter(limits), None), is_our_class(base))
         members = HEADER + [(name, field.c_type) for name, field in fields.items()]
         block = type(cls.__name__, (ctypes.Structure,), {"_fields_": members})
-        owned = tuple(name for name, field in fields.items() if field.is_owned)
+        owned = ("_body_", *(name for name, field in fields.items() if field.is_owned))
         cls._layout_ = Layout(block, fields, owned)  # type: ignore[attr-defined]
     layout: Layout = vars(cls)["_layout_"]
     return layout

@@ -7,7 +7,7 @@ import inspect
 import math
 import pickle
 from collections.abc import Callable, Sequence
-from functools import cache, wraps
+from functools import cache, cached_property, wraps
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -84,6 +84,11 @@ class Struct(Shared):
     def _attach_(self, block: Any) -> None:
         self._block_, self._address_ = block, ctypes.addressof(block)
         setattr(block, OBJECT, id(self))
+
+    @cached_property
+    def _body_(self) -> memoryview:
+        """All its fields' bytes."""
+        return memoryview(self._block_).cast("B")[HEADER_BYTES:]
 
     def _edited_(self) -> None:
         """Python has assigned a field that has a limit, or taken a yielded name."""
