@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -34,6 +35,18 @@ def steady() -> Iterator[None]:
         yield
     finally:
         _steadiness.depth -= 1
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Numba makes so many objects that looking for garbage takes a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Compiled(Declaration):
@@ -94,7 +107,7 @@ class Compiled(Declaration):
         return next(iter(self._dispatchers.values()), None) or self._compile(is_wrapped=False)
 
     def _compile(self, is_wrapped: bool) -> Any:
-        with clock.stopped():
+        with clock.stopped(), _without_collecting():
             from pacman.jit import compiler
 
             with compiler.LOCK:
