@@ -5,6 +5,7 @@ from typing import TypeVar
 from pacman.core.world import World
 from pacman.gridworld.world import GridWorld
 from pacman.gym.world import GymWorld, SteppedWorld
+from pacman.jit.ahead import compiling_elsewhere
 from pacman.learning.agent import Agent
 from pacman.learning.loader import AgentChoice
 from pacman.learning.request import Request
@@ -23,7 +24,13 @@ def make_run(
     world: type[W], agent: AgentChoice, /, seed: int | None = None, **options: object
 ) -> Run[W, Agent]:
     """An untrained agent in that kind of world. An option that is None isn't given."""
-    return new_run(Request.of(world, agent, seed, options))
+    request = Request.of(world, agent, seed, options)
+    features = request.options.feature_code if request.threads != 1 else ()
+    with compiling_elsewhere(features) as is_first_run:
+        run = new_run(request)
+        if is_first_run:
+            run.loop().compile_all_but_features()
+    return run
 
 
 def _trained(run: Run[W, Agent], episodes: int | None) -> Run[W, Agent]:

@@ -84,6 +84,11 @@ class Options:
         """The features, as a save names them."""
         raise NotImplementedError
 
+    @property
+    def feature_code(self) -> Sequence[object]:
+        """The functions that the features need, and the rest of a run doesn't."""
+        return ()
+
     @classmethod
     def parse_features(cls, ids: Sequence[str]) -> object:
         return ids[0]
@@ -203,6 +208,9 @@ class World(Frozen, Generic[S]):
     def text(self, s: S) -> str:
         """A picture of the state, in characters."""
         return f"{s}\n"
+
+    def compile_rules(self) -> None:
+        """Now, and not in a game's first moves."""
 
     def relink(self) -> None:
         """Follow users' functions that have been defined anew."""

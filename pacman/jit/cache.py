@@ -11,6 +11,7 @@ import os
 import shutil
 import sys
 import time
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -64,3 +65,9 @@ def folder() -> Path | None:
             if other.stat().st_mtime < time.time() - _KEEP_SECONDS:
                 shutil.rmtree(other, ignore_errors=True)
     return current
+
+
+def holds(function: Callable[..., object]) -> bool:
+    """For one that is no method. Numba names its files after the function's."""
+    name = f"{Path(function.__code__.co_filename).stem}.{function.__qualname__}"
+    return any(current.glob(f"plain/*/{name}-*.nbi")) if (current := folder()) else False

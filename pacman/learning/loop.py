@@ -161,6 +161,14 @@ class Loop(Struct, Generic[S]):
         for struct in (self.world, self.agent, self.state):
             struct._methods_.complete()
 
+    def compile_all_but_features(self) -> None:
+        Loop._run.make_entry()  # type: ignore[attr-defined]
+        self.agent._methods_.complete()
+        self.world.compile_rules()
+        world, state = type(self.world), type(self.state)
+        for method in world.reset, world.step, state.describe:
+            _ = method.dispatcher  # type: ignore[attr-defined]
+
     def begin(self) -> None:
         """Start the next episode."""
         with self.in_charge():

@@ -22,6 +22,7 @@ from pacman.jit import (
     Shorts,
     compiled,
     inlined,
+    internal,
     primitives,
     unchecked,
 )
@@ -132,7 +133,7 @@ def find_threats(board: SurveyedBoard) -> None:
             add_threat(board, ghost.start, STOP, max(gap - ghost.halfway, 0) // 2, 0)
 
 
-@unchecked
+@internal
 def add_threat(board: SurveyedBoard, origin: int, heading: int, delay: int, earliest: int) -> None:
     threat, arrival = board.workspace.threat, board.maze.arrivals_from(origin, heading)
     for cell in range(len(threat)):

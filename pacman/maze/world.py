@@ -98,7 +98,6 @@ class MazeWorld(World[State]):
         return int(4 ** min(len(self.first.ghosts), 2))  # with more, no table gets far anyway
 
     def compile_rules(self) -> None:
-        """Now, and not in a game's first moves."""
         for struct in (self.rules, self.ghost_policy):
             struct._methods_.complete()
 
