@@ -10,7 +10,15 @@ from functools import cache
 import pytest
 from answers import ANSWERS
 from answers.forms import agent
-from answers.learners import approxq_in_loops, q_in_dict, qlearn, shadowed, td, td_in_dict
+from answers.learners import (
+    approxq_in_loops,
+    q_in_dict,
+    qlearn,
+    shadowed,
+    td,
+    td_in_dict,
+    with_setup,
+)
 from answers.others import epsilon, features
 from answers.solvers import value
 from hypothesis import settings
@@ -167,6 +175,42 @@ ADVICE = {
 def test_the_feedback_says_what_to_mend(advice):
     answer = ADVICE[advice]
     assert advice in pacman.check(answer.write(), shortened(answer.exercise, slips=())).feedback
+
+
+def elsewhere(answer, home, table, name="self.mine"):
+    """As the answer is, but for where it keeps its numbers."""
+    moved = answer.but("", home, name)
+    if name.startswith("self."):
+        return with_setup(moved, "", f"{name} = {table}")
+    return moved.but("", "class Mine", f"{name} = {table}\nclass Mine")
+
+
+FLOATS = "collections.defaultdict(float)"
+nested = qlearn.but("", "Q[s, a]", "Q[s][a]")
+ELSEWHERE = {
+    "pairs": elsewhere(qlearn, "self.Q", "collections.defaultdict(lambda: 0.5)"),
+    "a global": elsewhere(qlearn, "self.Q", FLOATS, "mine"),
+    "nested": elsewhere(nested, "self.Q", f"collections.defaultdict(lambda: {FLOATS})"),
+    "lists": elsewhere(nested, "self.Q", "collections.defaultdict(lambda: [0] * 4)"),
+    "an array": elsewhere(qlearn, "self.Q", "np.zeros_like(self.Q)"),
+    "values": elsewhere(td, "self.V", FLOATS),
+    "a list": elsewhere(td, "self.V", "[0] * len(self.V)"),
+    "weights": elsewhere(approxq_in_loops, "self.weights", FLOATS),
+}
+
+
+@pytest.mark.parametrize("answer", ELSEWHERE.values(), ids=ELSEWHERE)
+def test_a_right_rule_with_a_table_of_its_own_earns_most_points(answer):
+    verdict = pacman.check(answer.write(), shortened(answer.exercise, slips=()))
+    assert (verdict.points, verdict.slip) == (8, "a table of its own")
+    assert "mine. Store the values in self." in verdict.feedback
+
+
+def test_a_slip_is_named_in_a_table_of_its_own():
+    path = ELSEWHERE["values"].but("", "self.gamma * ", "").write()
+    verdict = pacman.check(path, shortened("td"))
+    assert (verdict.points, verdict.slip) == (2.4, "no discount")
+    assert "go into self.mine" in verdict.feedback
 
 
 def test_an_epsilon_greedy_that_never_explores_earns_little():

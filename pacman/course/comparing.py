@@ -88,11 +88,19 @@ class Comparison(Exercise, Generic[R]):
             return self.verdict(0, f"{kind.__name__} must be a {base.__name__}, as in the starter.")
         if loan := borrowing.in_agent(kind, reference, self.writes):
             return self.verdict(0, loan)
+        return self.assess(kind, answer, cases, self.failures(kind, cases))
+
+    def failures(self, kind: Rule, cases: list[Case]) -> list[Failure[R]]:
         forget, failures = _forgetter(kind), []
         for case in cases:
             if failure := self._attempt(kind, case):
                 failures.append(failure)
             forget()
+        return failures
+
+    def assess(
+        self, kind: Rule, answer: Answer, cases: list[Case], failures: list[Failure[R]]
+    ) -> Verdict:
         if not failures:
             return self.verdict(1)
         right, (slip, excused) = len(cases) - len(failures), self._diagnose(failures)

@@ -5,31 +5,29 @@ play the same moves, so that both learn from the same experience.
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import cast
-
-import numpy as np
 
 from pacman.core.state import Observation
 from pacman.core.world import World
 from pacman.course.arithmetic import finite_step
 from pacman.course.cases import Case
 from pacman.course.comparing import Comparison, Difference, Failure, Rule
+from pacman.course.exercise import Answer
 from pacman.course.gauges import Gauge, Numbers, Step, first_mismatch, gauge_for, is_close, name_of
+from pacman.course.own_tables import Table, own_tables, reading_from
 from pacman.course.schedules import schedules
 from pacman.course.training import Follower, Recorder, stepping
-from pacman.course.verdict import number, term
+from pacman.course.verdict import Verdict, number, term
 from pacman.gridworld.world import GridWorld
-from pacman.jit.layout import layout_of
 from pacman.learning.agent import Agent
-from pacman.learning.belongings import own_places, shared_places
 from pacman.learning.learner import Learner
 from pacman.learning.loader import find_agent
 from pacman.learning.reading import mentions
 from pacman.learning.values import GreedyAgent
 
 CONVINCING = 8  # updates at a fallen step size, after which an answer is taken to count for itself
+ELSEWHERE_CREDIT = 0.8  # the rule may be right, but the agent doesn't use what it learns
 FIXED_STEP = "A fixed step size: it uses {:.4g}, whatever α is given. Use self.alpha."
 ALPHA_TWICE = "α twice: its step size is α × α. self.visit gives the whole step size, α included."
 RESTARTING = (
@@ -83,7 +81,7 @@ class Training:
     steps: list[Step] = field(default_factory=list)
     worth_at_end: dict[int, float] = field(default_factory=dict)  # of terminal states, by update
     counts_for_itself: bool = False  # as far as is known
-    own_tables: list[str] = field(default_factory=list)  # that hold numbers, if it is idle
+    own_tables: dict[str, Table] = field(default_factory=dict)  # that hold numbers, if it is idle
 
     @property
     def is_idle(self) -> bool:
@@ -119,8 +117,29 @@ class Updates(Comparison[Training]):
                 if step.s_next.terminal and isinstance(run.agent, GreedyAgent):
                     record.worth_at_end[at] = _worth(run.agent, step.s_next)
         if record.is_idle:
-            record.own_tables = _own_tables(run.agent)
+            record.own_tables = own_tables(run.agent)
         return record
+
+    def assess(
+        self, kind: Rule, answer: Answer, cases: list[Case], failures: list[Failure[Training]]
+    ) -> Verdict:
+        """A rule that fills a table of its own is judged by that table."""
+        best = super().assess(kind, answer, cases, failures)
+        record = failures[0].record if failures and self._gauge.home else None
+        for name, table in record.own_tables.items() if record else ():
+            moved = reading_from(kind, table)
+            by_table = super().assess(moved, answer, cases, self.failures(moved, cases))
+            verdict = self.verdict(ELSEWHERE_CREDIT * by_table.points / (self.points or 1))
+            if verdict.points <= best.points:
+                continue
+            best, advice = verdict, ELSEWHERE.format(name, self._gauge.home)
+            if by_table.passed:
+                best.lines.append("Its rule is right in every world, but nothing reads the result.")
+                best.name_slip(advice)
+            else:  # no window would show these numbers
+                best.lines += [advice, f"Judged by {name}:", *by_table.lines]
+                best.slip = by_table.slip
+        return best
 
     def compare(self, rule: Rule, case: Case, record: Training) -> Difference | None:
         found = self._follow(rule, case, record, is_told_next=True)
@@ -236,23 +255,6 @@ class Updates(Comparison[Training]):
         if record.own_tables and self._gauge.home:
             slip = ELSEWHERE.format(" and ".join(record.own_tables), self._gauge.home)
         return Difference(at, lines, window_at(case, steps), slip)
-
-
-def _own_tables(agent: Agent) -> list[str]:
-    def has_values(thing: object) -> bool:
-        if isinstance(thing, dict):
-            return any(map(has_values, thing.values()))
-        # Whole numbers may be mere counts.
-        return isinstance(thing, float | np.ndarray) and bool(np.any(np.asarray(thing, float) % 1))
-
-    fields, names = layout_of(type(agent)).fields, []
-    for label, place in (own_places(agent) | shared_places(type(agent))).items():
-        with suppress(TypeError, ValueError):  # an array of other things
-            is_table = label not in fields and isinstance(place.get(), dict | np.ndarray)
-            if is_table and has_values(place.get()):
-                where, _, name = label.rpartition(".")
-                names.append(name if where == "global" else f"self.{name}")
-    return names
 
 
 def _worth(agent: GreedyAgent, terminal: Observation) -> float:
