@@ -4,7 +4,19 @@ from random import Random
 import numpy as np
 
 from pacman import LinearAgent, Observation
-from pacman.course import Case, Update, Updates, grid, maze, number, random_grid, term
+from pacman.course import (
+    Case,
+    OneStep,
+    Update,
+    Updates,
+    grid,
+    maze,
+    number,
+    one_step_slips,
+    random_grid,
+    term,
+)
+from pacman.jit import Floats
 
 STARTER = '''\
 """Approximate Q-learning.
@@ -80,23 +92,12 @@ def working(update: Update) -> str:
     return f"{number(w[i])} + {number(update.alpha)} × ({difference}) × {term(f[i])}"
 
 
-class Slip(LinearAgent):
-    """Each slip changes one part of this."""
-
-    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
-        self.weights += self.alpha * self.difference(s, a, reward, s_next) * s.features[a]
-
-    def difference(self, s: Observation, a: int, reward: float, s_next: Observation) -> float:
-        return self.target(reward, 0.0 if s_next.terminal else self.future(s_next)) - self.q(s, a)
-
-    def future(self, s_next: Observation) -> float:
-        return self.value(s_next)
-
-    def target(self, reward: float, future: float) -> float:
-        return reward + self.gamma * future
+class Rule(OneStep, LinearAgent):
+    def numbers(self, s: Observation, a: int) -> tuple[Floats, Floats]:
+        return self.weights, s.features[a]
 
 
-class Recomputed(Slip):
+class Recomputed(Rule):
     """The difference recomputed between weights: work it out once, before any weight changes."""
 
     def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
@@ -104,7 +105,7 @@ class Recomputed(Slip):
             self.weights[i] += self.alpha * self.difference(s, a, reward, s_next) * f
 
 
-class RecomputedQ(Slip):
+class RecomputedQ(Rule):
     """The difference recomputed between weights: Q(s,a) changes with each, so read it once."""
 
     def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
@@ -113,49 +114,14 @@ class RecomputedQ(Slip):
             self.weights[i] += self.alpha * (target - self.q(s, a)) * f
 
 
-class NoDiscount(Slip):
-    """No discount: the next state's value must be multiplied by γ."""
-
-    def target(self, reward: float, future: float) -> float:
-        return reward + future
-
-
-class DiscountedReward(Slip):
-    """A discounted reward: γ applies to the next state's value, and not to the reward."""
-
-    def target(self, reward: float, future: float) -> float:
-        return self.gamma * (reward + future)
-
-
-class IllegalMoves(Slip):
-    """A maximum over illegal moves: take it over s_next.legal_moves."""
-
-    def future(self, s_next: Observation) -> float:
-        return float((s_next.features @ self.weights).max())
-
-
-class FromZero(Slip):
-    """A maximum that starts at 0: all of a state's Q values may be negative."""
-
-    def future(self, s_next: Observation) -> float:
-        return max(0.0, self.value(s_next))
-
-
-class Sarsa(Slip):
-    """SARSA for Q: the target takes the best next move, whichever one the agent goes on to make."""
-
-    def future(self, s_next: Observation) -> float:
-        return self.q(s_next, self.explore(s_next))
-
-
-class NoFeature(Slip):
+class NoFeature(Rule):
     """No feature in the step: each weight moves in proportion to its own feature."""
 
     def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
         self.weights += self.alpha * self.difference(s, a, reward, s_next)
 
 
-class PositiveOnly(Slip):
+class PositiveOnly(Rule):
     """Positive features only: a feature may be negative, and then its weight changes too."""
 
     def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
@@ -163,40 +129,11 @@ class PositiveOnly(Slip):
         self.weights += self.alpha * self.difference(s, a, reward, s_next) * f
 
 
-class NextFeatures(Slip):
+class NextFeatures(Rule):
     """The next state's features: the step uses those of the state that was left."""
 
     def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
         self.weights += self.alpha * self.difference(s, a, reward, s_next) * s_next.features[a]
-
-
-class NoDifference(Slip):
-    """No difference: Q(s,a) must be taken from the target."""
-
-    def difference(self, s: Observation, a: int, reward: float, s_next: Observation) -> float:
-        return self.target(reward, self.value(s_next))
-
-
-class WrongSign(Slip):
-    """The wrong sign: the difference is the target less Q(s,a), and is added."""
-
-    def difference(self, s: Observation, a: int, reward: float, s_next: Observation) -> float:
-        return -super().difference(s, a, reward, s_next)
-
-
-class PastTheEnd(Slip):
-    """Bootstrapping past the end: `reward` already holds the exit's, and nothing follows it."""
-
-    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
-        super().learn(s, a, reward + self.gamma * reward * s_next.terminal, s_next)
-
-
-class NoLastUpdate(Slip):
-    """No update at the end: the last move is the one that brings the win or the loss."""
-
-    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
-        if not s_next.terminal:
-            super().learn(s, a, reward, s_next)
 
 
 exercise = Updates(
@@ -205,5 +142,5 @@ exercise = Updates(
     reference="approxq",
     worlds=worlds,
     working=working,
-    slips=Slip.__subclasses__(),
+    slips=one_step_slips(Rule),
 )

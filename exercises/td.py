@@ -2,7 +2,8 @@ from collections.abc import Iterator
 from random import Random
 
 from pacman import Observation, PassiveAgent
-from pacman.course import Case, Updates, grid, one_step, random_grid
+from pacman.course import Case, OneStep, Updates, grid, one_step, one_step_slips, random_grid
+from pacman.jit import Floats
 
 STARTER = '''\
 """Temporal-difference learning.
@@ -40,67 +41,9 @@ def worlds(random: Random) -> Iterator[Case]:
     yield grid(random_grid(random), gamma=0.9, alpha=0.2, noise=0.4, max_moves=6)
 
 
-class Slip(PassiveAgent):
-    """Each slip changes one part of this."""
-
-    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
-        self.V[s.row] = self.blend(self.V[s.row], self.target(reward, s_next))
-
-    def target(self, reward: float, s_next: Observation) -> float:
-        return reward + self.gamma * self.value(s_next)
-
-    def blend(self, old: float, target: float) -> float:
-        return old + self.alpha * (target - old)
-
-
-class NoDiscount(Slip):
-    """No discount: the next state's value must be multiplied by γ."""
-
-    def target(self, reward: float, s_next: Observation) -> float:
-        return reward + self.value(s_next)
-
-
-class DiscountedReward(Slip):
-    """A discounted reward: γ applies to the next state's value, and not to the reward."""
-
-    def target(self, reward: float, s_next: Observation) -> float:
-        return self.gamma * (reward + self.value(s_next))
-
-
-class PastTheEnd(Slip):
-    """Bootstrapping past the end: `reward` already holds the exit's, and nothing follows it."""
-
-    def target(self, reward: float, s_next: Observation) -> float:
-        return super().target(reward, s_next) + self.gamma * reward * s_next.terminal
-
-
-class NoLastUpdate(Slip):
-    """No update at the end: the move into an exit is the one that brings its reward."""
-
-    def learn(self, s: Observation, a: int, reward: float, s_next: Observation) -> None:
-        if not s_next.terminal:
-            super().learn(s, a, reward, s_next)
-
-
-class NoDifference(Slip):
-    """No difference: α multiplies the target less the old value, and not the target alone."""
-
-    def blend(self, old: float, target: float) -> float:
-        return old + self.alpha * target
-
-
-class Overwriting(Slip):
-    """Overwriting the old value: the step is added to it. Is there a = for a +=?"""
-
-    def blend(self, old: float, target: float) -> float:
-        return self.alpha * (target - old)
-
-
-class Swapped(Slip):
-    """Swapped weights: the target gets α, and the old value 1 − α."""
-
-    def blend(self, old: float, target: float) -> float:
-        return super().blend(target, old)
+class Rule(OneStep, PassiveAgent):
+    def numbers(self, s: Observation, a: int) -> tuple[Floats, float]:
+        return self.V[s.row : s.row + 1], 1.0
 
 
 exercise = Updates(
@@ -109,5 +52,5 @@ exercise = Updates(
     reference="td",
     worlds=worlds,
     working=one_step,
-    slips=Slip.__subclasses__(),
+    slips=one_step_slips(Rule),
 )

@@ -9,6 +9,7 @@ from pacman.course.gauges import Gauge, Numbers, Step, name_of, q_entries
 from pacman.course.habits import Habits
 from pacman.course.questions import Question, Questions
 from pacman.course.rounds import Rounds
+from pacman.course.slips import OneStep, one_step_slips
 from pacman.course.sweeps import Sweeps, best_sum
 from pacman.course.updates import Update, Updates, one_step
 from pacman.course.verdict import number, term
@@ -19,6 +20,7 @@ __all__ = [
     "Gauge",
     "Habits",
     "Numbers",
+    "OneStep",
     "Question",
     "Questions",
     "Rounds",
@@ -32,6 +34,7 @@ __all__ = [
     "name_of",
     "number",
     "one_step",
+    "one_step_slips",
     "q_entries",
     "random_grid",
     "term",

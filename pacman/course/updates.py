@@ -17,6 +17,7 @@ from pacman.course.exercise import Answer
 from pacman.course.gauges import Gauge, Numbers, Step, first_mismatch, gauge_for, is_close, name_of
 from pacman.course.own_tables import Table, own_tables, reading_from
 from pacman.course.schedules import schedules
+from pacman.course.slips import Sarsa
 from pacman.course.training import Follower, Recorder, stepping
 from pacman.course.verdict import Verdict, number, term
 from pacman.gridworld.world import GridWorld
@@ -143,7 +144,7 @@ class Updates(Comparison[Training]):
 
     def compare(self, rule: Rule, case: Case, record: Training) -> Difference | None:
         found = self._follow(rule, case, record, is_told_next=True)
-        if found and rule in self.slips and mentions(rule, "explore"):
+        if found and rule in self.slips and _draws_next_move(rule):
             # Perhaps the answer draws a next move for its target, and then makes another.
             other = self._follow(rule, case, record, is_told_next=False)
             return other and max(found, other, key=lambda difference: difference.at)
@@ -156,7 +157,7 @@ class Updates(Comparison[Training]):
         may_count = self.any_step_size and gauge.write is not None
         with stepping(run) as loop:
             follower = Follower(loop, gauge, record.steps)
-            if is_told_next and mentions(rule, "explore"):
+            if is_told_next and _draws_next_move(rule):
                 follower.foretell()
             for answers in record.steps[:-1]:  # the last only tells which move came next
                 if may_count:  # the answer's `setup` may have chosen another
@@ -255,6 +256,10 @@ class Updates(Comparison[Training]):
         if record.own_tables and self._gauge.home:
             slip = ELSEWHERE.format(" and ".join(record.own_tables), self._gauge.home)
         return Difference(at, lines, window_at(case, steps), slip)
+
+
+def _draws_next_move(rule: Rule) -> bool:
+    return issubclass(rule, Sarsa) or mentions(rule, "explore")
 
 
 def _worth(agent: GreedyAgent, terminal: Observation) -> float:

@@ -303,4 +303,11 @@ ANSWERS = [
         "    def begin(self, s): self.n = collections.Counter()\n    def learn",
     ),
     shadowed,
+    qlearn.wrong("a misplaced bracket", "future - Q[s, a])", "(future - Q[s, a]))"),
+    qlearn.wrong("no α at the end", "self.alpha", "1 if s_next.terminal else self.alpha"),
+    qlearn.wrong("a move for a value", FUTURE, "np.argmax(self.Q[s_next])", "argmax"),
+    td.wrong("the wrong sign", "+=", "-="),
+    approxq.wrong("overwriting the old value", "+=", "="),
+    approxq.wrong("the same move again", FUTURE, "self.q(s_next, a)"),
+    approxq.wrong("SARSA for Q", FUTURE, "self.q(s_next, self.explore(s_next))"),
 ]
