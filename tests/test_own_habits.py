@@ -63,6 +63,27 @@ def test_what_would_go_wrong_in_silence_is_said(cli, before, body, message):
     )
 
 
+SARSA = """
+def begin(self, s):
+    self.a = self.explore(s)
+
+def act(self, s):
+    return self.a
+
+def learn(self, s, a, reward, s_next):
+    self.a = self.explore(s_next)
+    self.Q[s, a] += self.alpha * (reward + self.gamma * self.Q[s_next, self.a] - self.Q[s, a])
+"""
+
+
+def test_a_sarsa_that_would_repeat_one_move_in_evaluation_is_given_the_line(recwarn):
+    with pytest.warns(pacman.Notice, match="repeats one move") as caught:
+        pacman.train_grid(agent_file(SARSA), episodes=0)
+    mended = SARSA.replace("return self.a", str(caught[0].message).split("`")[1])
+    assert pacman.train_grid(agent_file(mended), episodes=50, seed=0, noise=0).policy_loss() == 0
+    assert not recwarn.list
+
+
 def test_a_renamed_attribute_is_pointed_out_on_loading():
     def agent(name):
         return agent_file(

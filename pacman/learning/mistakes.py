@@ -145,6 +145,12 @@ def _review_habits(kind: type[Agent]) -> None:
         is_own_rate = "epsilon" not in names or not issubclass(kind, ExploringLearner)
         if tosses and is_own_rate and not mentions(kind, "learning"):
             _notice("act seems to explore in evaluation too. Explore only `if self.learning`.")
+        if name := _move_left_by_learn(functions):
+            _notice(
+                f"act returns self.{name}, which learn sets. Evaluation doesn't call learn, so "
+                "there it repeats one move, and the policy and scores below are wrong. Write "
+                f"`return self.{name} if self.learning else self.best_move(s)`."
+            )
     for function in functions.values():
         if "hash" in (used := {*names_in(function.__code__, "LOAD_GLOBAL")}) and used & {
             "str",
@@ -154,6 +160,16 @@ def _review_habits(kind: type[Agent]) -> None:
                 "The hash of a text differs in each run of Python, so a saved agent won't find "
                 "what it keeps under one. Use the state itself as the key."
             )
+
+
+def _move_left_by_learn(functions: dict[str, FunctionType]) -> str | None:
+    """In the textbook's SARSA, the update chooses the next move, and `act` only hands it over."""
+    if "learn" not in functions:
+        return None
+    act, learn = functions["act"].__code__, functions["learn"].__code__
+    read = {*names_in(act, "LOAD_ATTR", "LOAD_METHOD")}
+    is_handed_over = len(read) == 1 and read <= {*names_in(learn, "STORE_ATTR")}
+    return read.pop() if is_handed_over and not names_in(act, "STORE_ATTR") else None
 
 
 def review_training(agent: Agent, baseline: Baseline) -> None:
