@@ -167,6 +167,7 @@ ADVICE = {
     "name it _near": features.but("", "def food", "def near(d): return d\ndef food"),
     "instead, to": shadowed,
     "go into self.values. Store the values in self.Q": q_in_dict.but("", "self.Q", "self.values"),
+    "Its index is the state": td_in_dict.but("", "V[s_next]", "V[s_next.x, s_next.y]"),
     "remove the test with `in`": td_in_dict.but("", "V[s] +=", "if s not in self.V: V[s] +="),
 }
 

@@ -106,6 +106,7 @@ def test_evaluating_from_the_progress_callback_changes_nothing(agent):
         (Q_RULE + "def __init__(self, alpha): ...", "Declare each as a setting"),
         (Q_RULE + "def setup(self, world):\n    self.Q = max", "line 8: TypeError: Q is an array"),
         (Q_RULE + "def setup(self, world):\n    self.q = {}", "self.q hides the method q"),
+        (Q_RULE.replace("- self.Q[s, a]", "- self.Q.get((s, a), 0)"), "Q[s, a], without .get"),
         (Q_RULE + "gamma = 90", "gamma must be a number from 0 to 1"),
         (Q_RULE + "def act(self, s):\n    self.best_move(s)", "Is a `return` missing?"),
         (

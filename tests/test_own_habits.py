@@ -84,6 +84,12 @@ def test_a_sarsa_that_would_repeat_one_move_in_evaluation_is_given_the_line(recw
     assert not recwarn.list
 
 
+def test_another_objects_q_may_be_a_dictionary():
+    body = LEARN + "self.Q[s, a] = 2 if s in Memory.Q else 1"
+    agent = agent_file(body, before="class Memory:\n    Q = {}\n")
+    assert pacman.train_grid(agent, episodes=1, seed=0).agent.Q.max() == 1
+
+
 def test_a_renamed_attribute_is_pointed_out_on_loading():
     def agent(name):
         return agent_file(

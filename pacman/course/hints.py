@@ -4,7 +4,9 @@ import re
 
 from pacman.learning.agent import Agent
 from pacman.learning.linear import LinearAgent
+from pacman.learning.passive import PassiveAgent
 from pacman.learning.solver import Solver
+from pacman.learning.table import TableAgent
 
 # CS188's names, and ours.
 NAMES = {
@@ -26,6 +28,7 @@ NAMES = {
 }
 _BAD_INDEX = "only integers|indices must be|arrays used as indices"
 _AS_DICTIONARY = "ndarray' object has no attribute '(get|items|keys|values|setdefault)'"
+_BY_COORDINATES = "too many indices|truth value of an array"
 _HINTS: list[tuple[type[Agent], str, str]] = [
     (
         Solver,
@@ -37,6 +40,18 @@ _HINTS: list[tuple[type[Agent], str, str]] = [
         f"{_BAD_INDEX}|{_AS_DICTIONARY}",
         "s.features[a] and self.weights are arrays, and not dictionaries. For a loop, write "
         "`for i, f in enumerate(s.features[a])`.",
+    ),
+    (
+        TableAgent,
+        _BY_COORDINATES,
+        "self.Q stays an array, even if a dictionary is assigned. Its indices are the state itself "
+        "and the move, as in self.Q[s, a], and not coordinates.",
+    ),
+    (
+        PassiveAgent,
+        _BY_COORDINATES,
+        "self.V stays an array, even if a dictionary is assigned. Its index is the state itself, "
+        "as in self.V[s], and not coordinates.",
     ),
     (
         Agent,

@@ -5,7 +5,6 @@ import dis
 import inspect
 import re
 import warnings
-from itertools import pairwise
 from types import FunctionType
 
 import numpy as np
@@ -35,6 +34,7 @@ OTHER_NAMES = {
     "setup": "init initialize initialise",
     "sweep": "iterate valueiteration runvalueiteration solve",
 }
+_OF_DICTS = ("get", "setdefault", "items", "keys", "values")
 _REWARD = re.compile(r"^r$|^rew", re.IGNORECASE)
 
 
@@ -96,14 +96,28 @@ def _check_names(kind: type[Agent], functions: dict[str, FunctionType]) -> None:
 
 
 def _check_lookups(kind: type[Agent], functions: dict[str, FunctionType]) -> None:
-    """On an array, `s in self.V` searches the values, and raises no error."""
+    """Our tables are arrays. On one, `s in self.V` searches the values, and raises no error."""
     tables = {name for name, field in layout_of(kind).fields.items() if field.is_ours} & {"Q", "V"}
     for function in functions.values():
-        for step, following in pairwise(dis.get_instructions(function)):
-            is_table = step.opname == "LOAD_ATTR" and step.argval in tables
-            if is_table and following.opname == "CONTAINS_OP":
-                problem = f"self.{step.argval} is an array that has every state from the start"
-                raise PluginError.at(function, f"{problem}: remove the test with `in`")
+        steps, receiver = [*dis.get_instructions(function)], function.__code__.co_varnames[:1]
+        for owner, step, following in zip(steps, steps[1:], steps[2:], strict=False):
+            # One instruction may load two variables.
+            loaded = owner.argval[-1:] if isinstance(owner.argval, tuple) else (owner.argval,)
+            if not (loaded == receiver and step.opname == "LOAD_ATTR" and step.argval in tables):
+                continue
+            entry = "self.Q[s, a]" if step.argval == "Q" else "self.V[s]"
+            if following.opname == "CONTAINS_OP":
+                advice = "remove the test with `in`"
+            elif following.opname in ("LOAD_ATTR", "LOAD_METHOD") and following.argval in _OF_DICTS:
+                advice = f"read it as {entry}, without .{following.argval}"
+            else:
+                continue
+            if step.argval == "Q":
+                advice += (
+                    ". Or give your dictionary another name, and return from it in q(self, s, a)"
+                )
+            problem = f"self.{step.argval} is an array that has every state from the start"
+            raise PluginError.at(function, f"{problem}, even if a dictionary is assigned: {advice}")
 
 
 def _check_state_types(kind: type[Agent], world: World) -> None:
