@@ -129,6 +129,12 @@ def test_a_beginners_slip_is_named(cli, body, message):
     assert message in cli(f"--agent {agent_file(body)} --train 30 --seed 0 --json").refusal
 
 
+@pytest.mark.parametrize(("given", "meant"), [("learning_rate", "alpha"), ("gama", "gamma")])
+def test_a_setting_by_another_name_is_pointed_out(given, meant):
+    with pytest.raises(pacman.InputError, match=f"Did you mean {meant}"):
+        pacman.train_grid("qlearn", **{given: 0.5})
+
+
 def test_the_misnamed_learner(cli):
     assert "a learner's method is `learn`" in cli(["--agent", case("misnamed.py")]).refusal
 

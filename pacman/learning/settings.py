@@ -1,5 +1,6 @@
 """An agent's settings: each declared once with its meaning and range, checked, and resolved."""
 
+import difflib
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,14 @@ T = TypeVar("T", bool, int, float, str)
 Value = bool | int | float | str
 Settings = dict[str, Value]
 Tuning = Callable[[World], Mapping[str, float]]
+# What other courses and libraries call our settings.
+OTHER_NAMES = {
+    **dict.fromkeys(("learning_rate", "lr", "step_size"), "alpha"),
+    **dict.fromkeys(("discount", "discount_factor"), "gamma"),
+    **dict.fromkeys(("eps", "exploration_rate"), "epsilon"),
+    "alpha_decay": "alpha_halflife",
+    "epsilon_decay": "epsilon_halflife",
+}
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -73,7 +82,11 @@ def checked(kind: type, name: str, given: Mapping[str, object]) -> Settings:
     known = settings_of(kind)
     for stray in given.keys() - known.keys():
         offer = f"Its settings: {', '.join(known)}" if known else "It has no settings"
-        raise InputError(f"{stray} doesn't apply to {name}. {offer}")
+        meant = OTHER_NAMES.get(stray) or next(
+            iter(difflib.get_close_matches(stray, known, 1, 0.8)), ""
+        )
+        guess = f"Did you mean {meant}? " * (meant in known)
+        raise InputError(f"{stray} doesn't apply to {name}. {guess}{offer}")
     return with_implied(kind, {key: known[key].check(key, value) for key, value in given.items()})
 
 
