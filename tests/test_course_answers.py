@@ -146,6 +146,20 @@ def test_a_class_from_a_cell_is_checked_as_its_file_is():
         pacman.check(cell["Mine"])
 
 
+def test_features_from_a_cell_are_checked_too():
+    def near(distance):
+        return distance < 2
+
+    for given in (near, [lambda state, move: 1.0, near]):
+        assert "name it _near" in pacman.check(given).feedback
+
+
+@pytest.mark.parametrize("given", [None, [], ["td.py"], pacman.TableAgent()])
+def test_what_is_no_answer_is_refused(given):
+    with pytest.raises(pacman.InputError, match=r"check takes a file|without brackets"):
+        pacman.check(given, "qlearn")
+
+
 def test_the_seed_varies_the_worlds():
     drawings = [exercise("qlearn").cases(seed)[1].drawing for seed in (0, 0, 1, 2)]
     assert drawings[0] == drawings[1] and len(set(drawings)) == 3

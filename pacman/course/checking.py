@@ -1,6 +1,8 @@
 """Checks one answer, in this process."""
 
+import os
 import warnings
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from pacman import limits
@@ -9,18 +11,28 @@ from pacman.course.catalogue import ExerciseChoice, find_exercise
 from pacman.course.exercise import Answer, Exercise, ExerciseError, explained
 from pacman.course.verdict import Verdict
 from pacman.errors import InputError, Notice
+from pacman.learning.agent import Agent
+from pacman.learning.reading import function_of
 
+Function = Callable[..., object]
 ANSWER_BYTES = 1_000_000
 
 
 def check(
-    answer: files.PathLike | type, exercise: ExerciseChoice | None = None, *, seed: int = 0
+    answer: files.PathLike | type | Function | Sequence[Function],
+    exercise: ExerciseChoice | None = None,
+    *,
+    seed: int = 0,
 ) -> Verdict:
-    """Judge a file, whose name says which exercise it is, or a class for the exercise named.
+    """Judge a file, whose name says which exercise it is, or a class or features for the one named.
 
     There is no limit on time or memory, and `breakpoint()` works.
     """
     seed = limits.whole("seed", seed, 0, limits.SEED)
+    if isinstance(answer, Agent):
+        raise InputError(f"give the class {type(answer).__name__} itself, without brackets")
+    if not isinstance(answer, str | os.PathLike | type):
+        return judged(find_exercise(exercise or "features"), _holding(answer), seed)
     if isinstance(answer, type):
         if exercise is None:
             raise InputError(f'say which exercise it is: check({answer.__name__}, "qlearn")')
@@ -29,6 +41,14 @@ def check(
         raise InputError(f"there is no file {answer}")
     found = find_exercise(exercise or path.stem)
     return refused(found, path) or judged(found, path, seed)
+
+
+def _holding(features: object) -> type:
+    functions = list(features) if isinstance(features, Sequence) else [features]
+    if not (functions and all(map(function_of, functions))):
+        raise InputError(f"check takes a file, a class or feature functions, not {features!r:.40}")
+    members = {f"feature_{i}": function for i, function in enumerate(functions)}
+    return type("Features", (), {**members, "__module__": "__main__"})
 
 
 def judged(exercise: Exercise, answer: Answer, seed: int) -> Verdict:
