@@ -84,6 +84,20 @@ def test_a_sarsa_that_would_repeat_one_move_in_evaluation_is_given_the_line(recw
     assert not recwarn.list
 
 
+@pytest.mark.parametrize(
+    ("first", "act", "is_told"),
+    [
+        ("self.explore(s)", "self.a if self.a in s.legal_moves else self.explore(s)", True),
+        ("None", "self.explore(s) if self.a is None else self.a", False),
+        ("self.explore(s)", "int(self.a > 0)", False),
+    ],
+)
+def test_only_a_sarsa_that_hands_a_stale_move_over_is_told(first, act, is_told, recwarn):
+    body = SARSA.replace("self.explore(s)", first).replace("return self.a", f"return {act}")
+    pacman.train_grid(agent_file(body), episodes=0)
+    assert len(recwarn) == is_told
+
+
 def test_another_objects_q_may_be_a_dictionary():
     body = LEARN + "self.Q[s, a] = 2 if s in Memory.Q else 1"
     agent = agent_file(body, before="class Memory:\n    Q = {}\n")

@@ -5,7 +5,8 @@ import dis
 import inspect
 import re
 import warnings
-from types import FunctionType
+from itertools import pairwise
+from types import CodeType, FunctionType
 
 import numpy as np
 
@@ -162,7 +163,7 @@ def _review_habits(kind: type[Agent]) -> None:
         if name := _move_left_by_learn(functions):
             _notice(
                 f"act returns self.{name}, which learn sets. Evaluation doesn't call learn, so "
-                "there it repeats one move, and the policy and scores below are wrong. Write "
+                "there it repeats one move, and its policy and scores are wrong. Write "
                 f"`return self.{name} if self.learning else self.best_move(s)`."
             )
     for function in functions.values():
@@ -182,8 +183,22 @@ def _move_left_by_learn(functions: dict[str, FunctionType]) -> str | None:
         return None
     act, learn = functions["act"].__code__, functions["learn"].__code__
     read = {*names_in(act, "LOAD_ATTR", "LOAD_METHOD")}
-    is_handed_over = len(read) == 1 and read <= {*names_in(learn, "STORE_ATTR")}
-    return read.pop() if is_handed_over and not names_in(act, "STORE_ATTR") else None
+    left = read & {*names_in(learn, "STORE_ATTR")}
+    if len(left) != 1 or "learning" in read or names_in(act, "STORE_ATTR"):
+        return None
+    (name,) = left
+    is_returned = any(
+        step.argval == name and following.opname in ("RETURN_VALUE", "JUMP_FORWARD")
+        for step, following in pairwise(dis.get_instructions(act))
+    )
+    # Else it may be None in evaluation, and `act` may then choose for itself.
+    begun = functions["begin"].__code__ if "begin" in functions else None
+    is_always_a_move = read == left or (begun and name in begun.co_names and _calls(begun))
+    return name if is_returned and is_always_a_move else None
+
+
+def _calls(code: CodeType) -> bool:
+    return any(step.opname.startswith("CALL") for step in dis.get_instructions(code))
 
 
 def review_training(agent: Agent, baseline: Baseline) -> None:
