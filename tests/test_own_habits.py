@@ -98,6 +98,14 @@ def test_only_a_sarsa_that_hands_a_stale_move_over_is_told(first, act, is_told, 
     assert len(recwarn) == is_told
 
 
+@pytest.mark.parametrize("call", ["self.choose(s)", "choose(self, s)"])
+def test_exploring_in_a_helper_is_seen_too(call):
+    helper = TOSS.replace("act", "choose")
+    body = f"def act(self, s):\n    return {call}\n" + helper * ("self." in call) + LEARN + "pass"
+    with pytest.warns(pacman.Notice, match="explore in evaluation too"):
+        pacman.train_grid(agent_file(body, before=helper * ("self." not in call)), episodes=0)
+
+
 def test_another_objects_q_may_be_a_dictionary():
     body = LEARN + "self.Q[s, a] = 2 if s in Memory.Q else 1"
     agent = agent_file(body, before="class Memory:\n    Q = {}\n")

@@ -10,6 +10,7 @@ from types import CodeType, FunctionType
 
 import numpy as np
 
+from pacman.core.plugins import is_users_file
 from pacman.core.state import Observation
 from pacman.core.world import World
 from pacman.errors import Notice, PluginError
@@ -152,13 +153,7 @@ def review_agent(agent: Agent, world: World) -> None:
 def _review_habits(kind: type[Agent]) -> None:
     functions = own_functions(kind)
     if (act := functions.get("act")) and learns(kind) and not is_bundled(act):
-        names, steps = {*names_in(act.__code__)}, [*dis.get_instructions(act)]
-        draws = (
-            at for at, step in enumerate(steps) if step.argval in ("random", "uniform", "rand")
-        )
-        tosses = any(step.argval in ("<", ">") for at in draws for step in steps[at : at + 8])
-        is_own_rate = "epsilon" not in names or not issubclass(kind, ExploringLearner)
-        if tosses and is_own_rate and not mentions(kind, "learning"):
+        if _tosses_own_coin(kind, functions):
             _notice("act seems to explore in evaluation too. Explore only `if self.learning`.")
         if name := _move_left_by_learn(functions):
             _notice(
@@ -175,6 +170,24 @@ def _review_habits(kind: type[Agent]) -> None:
                 "The hash of a text differs in each run of Python, so a saved agent won't find "
                 "what it keeps under one. Use the state itself as the key."
             )
+
+
+def _tosses_own_coin(kind: type[Agent], functions: dict[str, FunctionType]) -> bool:
+    """In `act` or a helper, and with a chance that doesn't become 0 in evaluation."""
+    reached, names = [functions["act"]], set[str]()
+    for function in reached:  # it grows as we go
+        for name in {*names_in(function.__code__)} - names:
+            helper = functions.get(name) or function.__globals__.get(name)
+            if isinstance(helper, FunctionType) and is_users_file(helper.__code__.co_filename):
+                reached.append(helper)
+            names.add(name)
+    if "learning" in names or mentions(kind, "learning"):
+        return False
+    if "epsilon" in names and issubclass(kind, ExploringLearner):
+        return False
+    steps = [step for function in reached for step in dis.get_instructions(function)]
+    draws = (at for at, step in enumerate(steps) if step.argval in ("random", "uniform", "rand"))
+    return any(step.argval in ("<", ">") for at in draws for step in steps[at : at + 8])
 
 
 def _move_left_by_learn(functions: dict[str, FunctionType]) -> str | None:
