@@ -135,6 +135,11 @@ def test_a_setting_by_another_name_is_pointed_out(given, meant):
         pacman.train_grid("qlearn", **{given: 0.5})
 
 
+def test_a_class_without_a_base_is_told_which():
+    with pytest.raises(pacman.InputError, match=r"Mine is no agent: .* of pacman\.Agent"):
+        pacman.train(type("Mine", (), {}))
+
+
 def test_the_misnamed_learner(cli):
     assert "a learner's method is `learn`" in cli(["--agent", case("misnamed.py")]).refusal
 

@@ -17,6 +17,8 @@ def find_agent(choice: AgentChoice) -> type[Agent]:
         return choice
     if isinstance(choice, Agent):
         raise InputError(f"give the class {type(choice).__name__} itself, without brackets")
+    if isinstance(choice, type):
+        raise InputError(f"{choice.__name__} is no agent: that is a subclass of pacman.Agent")
     path = files.locate("agent", beside_importer(choice), "agents", ".py")
     module = load_module(path)
     classes = [
