@@ -154,6 +154,22 @@ def test_features_from_a_cell_are_checked_too():
         assert "name it _near" in pacman.check(given).feedback
 
 
+GAP = "def gap(p, q): return p[0] - q[0]\ndef far(s, a): return gap(s.position(s.pacman), (0, 0))"
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (GAP, "name it _gap"),
+        ("def all_of(s, a): return {'bias': 1}", "a function for each feature"),
+        ("def near(s, a): return 1 / s.distance(s.pacman, s.pacman)", "1 + the distance"),
+    ],
+)
+def test_an_error_in_a_feature_comes_with_advice(text, advice):
+    feedback = pacman.check(write("features.py", text), shortened("features")).feedback
+    assert "features.py, line 1" in feedback and advice in feedback
+
+
 @pytest.mark.parametrize("given", [None, [], ["td.py"], pacman.TableAgent()])
 def test_what_is_no_answer_is_refused(given):
     with pytest.raises(pacman.InputError, match=r"check takes a file|without brackets"):
