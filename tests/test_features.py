@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from support import E, N, S, W, board
 
@@ -5,6 +7,8 @@ import pacman
 from pacman.learning.linear import LinearAgent
 from pacman.maze.danger import HORIZON
 from pacman.maze.features import SETS, choose_features
+from pacman.maze.geometry import FEW_CELLS
+from pacman.maze.outlook import _flood_beyond
 
 CORRIDOR = """
 %%%%%%%%%%
@@ -134,3 +138,40 @@ def test_the_approach_bonus_is_paid_toward_a_dot_and_charged_away_from_it():
         return run.weights["bias"]
 
     assert (first_update(W), first_update(E)) == (-1 + 5, -1 - 5)
+
+
+def test_in_a_large_maze_the_short_cuts_give_what_whole_searches_do():
+    """It is open, joined at its edges, and has its dots in clumps."""
+    luck, side = random.Random(0), 44
+    rows = [
+        [luck.choice("%   " + "." * (x // 8 % 3 == y // 8 % 3 == 0)) for x in range(side)]
+        for y in range(side)
+    ]
+    for i in range(side):
+        rows[0][i] = rows[-1][i] = rows[i][0] = rows[i][-1] = "=" if i % 3 == 1 else "%"
+    for k, mark in enumerate("PGGGGGGoo"):
+        rows[2 + 4 * k][2 + 13 * k % 40] = mark
+    rows = ["".join(row) for row in rows]
+    walkable = pacman.parse_layout(
+        "\n".join(rows).replace(".", " ").replace("P ", "P.")
+    ).reachable()
+    rows = [
+        "".join(
+            " " if c == "." and (x, side - 1 - y) not in walkable else c for x, c in enumerate(row)
+        )
+        for y, row in enumerate(rows)
+    ]
+    s = board("\n".join(rows), features="lean")
+    assert s.maze.cells > FEW_CELLS
+    for _ in range(150):
+        s.pacman = s.cell_at(*luck.choice(sorted(walkable)))
+        for ghost in s.ghosts:
+            ghost.cell, ghost.scared = luck.randrange(s.maze.cells), luck.choice([0, 0, 0, 25])
+        for move in s.legal_moves:
+            cell, seen = s.next_cell(move), s.prospect(move)
+            distance, quick = s.maze.distances_from(cell), bytes(seen)
+            assert seen.dot == distance[list(s.dots)].min()
+            prey = [distance[g.cell] for g in s.ghosts if distance[g.cell] < g.scared]
+            assert seen.prey == min(prey, default=pacman.FAR)
+            _flood_beyond(s, move)  # with the threats to the whole maze
+            assert bytes(s.prospect(move)) == quick

@@ -14,9 +14,12 @@ import numpy as np
 from pacman.core.moves import MOVE_COUNT, STOP
 from pacman.jit import (
     Array,
+    Bools,
     Cells,
     Frozen,
     Functions,
+    IndexTable,
+    Indices,
     ReadOnly,
     Record,
     Shorts,
@@ -28,7 +31,7 @@ from pacman.jit import (
 )
 from pacman.maze import measure
 from pacman.maze.board import QUICK_EVERY, Board
-from pacman.maze.geometry import CAPSULE, DOT, FAR, FORESIGHT, Maze
+from pacman.maze.geometry import CAPSULE, DOT, FAR, FORESIGHT, LANES, Maze
 from pacman.maze.rules import SCARED_TURNS
 
 # The flood stops after so many moves or cells. Much further, and every move would look unsafe,
@@ -65,6 +68,10 @@ class Workspace(Frozen):
     threat: Shorts  # the earliest turn at which a dangerous ghost can be in each cell
     deadline: Shorts  # a copy that one flood uses up
     queue: Cells
+    # The cells that a flood can touch, as (first, end) pairs. In a large maze, these are few.
+    spans: IndexTable
+    first_span: Indices  # for each band: one round each y, and then the whole maze
+    band: int = 0  # the one for which the threats hold
     survey: Functions  # called by its address, which spares each feature compiling its own copy
 
     def __init__(self, maze: Maze) -> None:
@@ -72,6 +79,17 @@ class Workspace(Frozen):
         self.deadline = np.zeros(len(maze.items), np.int16)
         self.queue = np.zeros(5 * AMPLE_ROOM, np.uint16)  # the last wave adds up to four for each
         self.survey = Functions([survey], survey)
+        rise = np.abs(maze.y - np.arange(maze.height)[:, None])
+        is_near = np.minimum(rise, maze.surroundings.lap_y - rise) <= HORIZON + 1
+        spans = [_spans(cells) for cells in (*is_near, np.ones(maze.cells, bool))]
+        self.spans, self.first_span = np.concatenate(spans), np.cumsum([0, *map(len, spans)])
+
+
+def _spans(is_wanted: Bools) -> IndexTable:
+    """They begin and end with a block of LANES cells."""
+    blocks = np.logical_or.reduceat(is_wanted, range(0, len(is_wanted), LANES))
+    edges = np.flatnonzero(np.diff(blocks, prepend=False, append=False))
+    return (edges.reshape(-1, 2) * LANES).astype(np.int32)
 
 
 class SurveyedBoard(Board):
@@ -94,31 +112,36 @@ class SurveyedBoard(Board):
 @compiled
 def survey(board: SurveyedBoard, _: int) -> float:
     board.surveyed_at = board.moves
-    find_threats(board)
+    find_threats(board, board.maze.y[board.pacman])
     for move in board.legal_moves:
         prospect, cell = board.prospects[move], board.maze.neighbor[board.pacman, move]
         prospect.ghost_arrival = board.workspace.threat[cell]
         flood(board, cell, prospect)
         has_safe_dot = prospect.safe_dot <= 1  # then none is nearer
         prospect.dot = prospect.safe_dot if has_safe_dot else measure.to_dot(board, cell)
-        prospect.prey, distance = FAR, board.maze.distances_from(cell)
+        prospect.prey = FAR
         for ghost in board.ghosts:
-            if distance[ghost.cell] < ghost.scared:
-                prospect.prey = min(prospect.prey, distance[ghost.cell])
+            if ghost.scared:
+                distance = board.maze.distance_up_to(ghost.cell, cell, ghost.scared - 1)
+                prospect.prey = min(prospect.prey, distance)
     return 0.0
 
 
 @unchecked
-def find_threats(board: SurveyedBoard) -> None:
-    threat = board.workspace.threat
-    for cell in range(len(threat)):
-        threat[cell] = FORESIGHT
+def find_threats(board: SurveyedBoard, band: int) -> None:
+    """In the cells round that y; or in all, for the maze's height."""
+    space, maze = board.workspace, board.maze
+    threat, space.band = space.threat, band
+    for span in range(space.first_span[band], space.first_span[band + 1]):
+        for cell in range(np.uint64(space.spans[span, 0]), np.uint64(space.spans[span, 1])):
+            threat[cell] = FORESIGHT
     for index in range(len(board.ghosts)):
         ghost = board.ghosts[index]
-        gap = board.maze.distances_from(board.pacman)[ghost.cell]
         if ghost.waiting:  # harmless until it sets out from its start
             add_threat(board, ghost.start, STOP, min(ghost.waiting, FORESIGHT), 0)
-        if ghost.waiting or gap > FORESIGHT:  # too far away to meet the flood
+        if (
+            ghost.waiting or maze.crow_flies(board.pacman, ghost.cell) > FORESIGHT
+        ):  # too far away to meet the flood
             continue
         # A scared ghost is harmless until it recovers, and meanwhile moves at half speed.
         delay = max(ghost.scared - ghost.halfway, 0) // 2
@@ -129,15 +152,21 @@ def find_threats(board: SurveyedBoard) -> None:
             )
         if 0 < board.turnabout <= SOON:  # it goes on until then, and comes back as far
             add_threat(board, ghost.cell, STOP, delay + board.turnabout - 1, ghost.scared)
-        if ghost.scared and gap <= BITING_DISTANCE:  # once eaten, it is dangerous from its start
+        gap = (
+            maze.distance_up_to(ghost.cell, board.pacman, BITING_DISTANCE) if ghost.scared else FAR
+        )
+        if gap < FAR:  # once eaten, it is dangerous from its start
             add_threat(board, ghost.start, STOP, max(gap - ghost.halfway, 0) // 2, 0)
 
 
 @internal
 def add_threat(board: SurveyedBoard, origin: int, heading: int, delay: int, earliest: int) -> None:
-    threat, arrival = board.workspace.threat, board.maze.arrivals_from(origin, heading)
-    for cell in range(len(threat)):
-        threat[cell] = min(threat[cell], max(np.int16(arrival[cell] + delay), np.int16(earliest)))
+    space = board.workspace
+    threat, arrival = space.threat, board.maze.arrivals_from(origin, heading)
+    for span in range(space.first_span[space.band], space.first_span[space.band + 1]):
+        for cell in range(np.uint64(space.spans[span, 0]), np.uint64(space.spans[span, 1])):
+            soonest = max(np.int16(arrival[cell] + delay), np.int16(earliest))
+            threat[cell] = min(threat[cell], soonest)
 
 
 @unchecked
@@ -150,8 +179,9 @@ def flood(board: SurveyedBoard, origin: int, prospect: Prospect) -> int:
     threat, deadline, queue = space.threat, space.deadline, space.queue
     neighbor, open_moves = board.maze.neighbor, board.maze.open_moves
     eats_capsule = items[origin] == CAPSULE
-    for cell in range(len(threat)):
-        deadline[cell] = SCARED_TURNS if eats_capsule else threat[cell]
+    for span in range(space.first_span[space.band], space.first_span[space.band + 1]):
+        for cell in range(np.uint64(space.spans[span, 0]), np.uint64(space.spans[span, 1])):
+            deadline[cell] = SCARED_TURNS if eats_capsule else threat[cell]
 
     head, tail, depth = 0, 1 if deadline[origin] > 1 else 0, 0
     queue[0], deadline[origin] = origin, 0

@@ -25,6 +25,7 @@ EMPTY, DOT, CAPSULE = 0, 1, 2
 FAR = 30_000  # the distance to what can't be reached
 FORESIGHT = 30  # the turns for which a ghost's possible routes are followed
 MEMO_BYTES = 2**28
+FEW_CELLS = 1000  # up to here, all the rows fit into the processor's cache
 LANES = 32  # rows are padded to a multiple of this, so that loops over them vectorise whole
 
 
@@ -67,6 +68,7 @@ class Maze(Frozen):
     arrival_memo: RowMemo
     queue: Indices  # working space for the searches
     entered: Bytes
+    is_met: Bools  # all false between searches
 
     def __init__(self, layout: Layout, house: House | None = None) -> None:
         """No move leads into the `house`."""
@@ -102,7 +104,7 @@ class Maze(Frozen):
         self.distance_memo = RowMemo(self.cells, padded)
         self.arrival_memo = RowMemo(self.cells * (STOP + 1), padded)
         self.queue = np.zeros(self.cells * (STOP + 1) + 1, np.int32)
-        self.entered = np.zeros(padded, np.uint8)
+        self.entered, self.is_met = np.zeros(padded, np.uint8), np.zeros(padded, bool)
 
     def __reduce__(self) -> tuple[type, tuple[Layout, House | None]]:
         return Maze, (self.layout, self.house)
@@ -149,6 +151,21 @@ class Maze(Frozen):
             self._measure(cell, slot)
         row: Shorts = memo.rows[slot]
         return row
+
+    @unchecked
+    def crow_flies(self, cell: int, other: int) -> int:
+        """The distance if there were no walls."""
+        around = self.surroundings
+        dx, dy = abs(self.x[cell] - self.x[other]), abs(self.y[cell] - self.y[other])
+        return int(min(dx, around.lap_x - dx) + min(dy, around.lap_y - dy))
+
+    @unchecked
+    def distance_up_to(self, cell: int, other: int, most: int) -> int:
+        """FAR if it is more. In a large maze, that is seldom worth a row."""
+        if self.cells > FEW_CELLS and self.crow_flies(cell, other) > most:
+            return FAR
+        distance = self.distances_from(cell)[other]
+        return int(distance) if distance <= most else FAR
 
     @compiled
     def _measure(self, origin: int, slot: int) -> None:

@@ -18,7 +18,7 @@ class Outlook:
 @compiled
 def _flood_beyond(state: State, move: int) -> int:
     cell, prospect = state.next_cell(move), state.prospect(move)
-    find_threats(state)
+    find_threats(state, state.maze.height)
     return flood(state, cell, prospect)
 
 

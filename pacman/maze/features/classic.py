@@ -13,10 +13,9 @@ def bias(state: State, move: int) -> float:
 @compiled
 def ghosts_one_step_away(state: State, move: int) -> float:
     """The ghosts, scared or not, within one step of the next cell."""
-    distance = state.maze.distances_from(state.next_cell(move))
-    count = 0
+    cell, count = state.next_cell(move), 0
     for ghost in state.ghosts:
-        count += distance[ghost.cell] <= 1 and not ghost.waiting
+        count += state.maze.distance_up_to(cell, ghost.cell, 1) <= 1 and not ghost.waiting
     return count / 10
 
 

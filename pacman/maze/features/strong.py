@@ -85,9 +85,8 @@ def risky_dead_end(state: State, move: int) -> float:
 def ghosts_at_large(state: State, move: int) -> float:
     """The share of ghosts that are dangerous after the move, counting any that it eats."""
     cell, count = state.next_cell(move), 0
-    distance = state.maze.distances_from(cell)
     for ghost in state.ghosts:
-        count += (ghost.scared == 0) | (distance[ghost.cell] <= 1)
+        count += ghost.scared == 0 or state.maze.distance_up_to(cell, ghost.cell, 1) <= 1
     return 0.0 if state.has_capsule(cell) else count / max(len(state.ghosts), 1)
 
 
