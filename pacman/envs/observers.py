@@ -10,6 +10,7 @@ from pacman import limits
 from pacman.core.moves import DX, DY, REVERSE, STOP
 from pacman.core.state import AnyState
 from pacman.core.world import World
+from pacman.envs.rendering import camera_for
 from pacman.gridworld.world import GridState, GridWorld
 from pacman.jit import Array, FloatCube, Struct, compiled, unchecked, virtual
 from pacman.maze.arcade import MOST_DOUBLINGS, fruit_turns
@@ -262,16 +263,17 @@ class Features(Observer):
 
 class Pixels(Observer):
     def __init__(self, world: World) -> None:
-        from pacman.ui.pictures import Camera
-
-        self.world, self.camera, self.length = world, Camera(world, PICTURE_SIDE), 0
+        self.world, self.camera, self.length = world, camera_for(world, PICTURE_SIDE), 0
         self.space = spaces.Box(0, 255, self.camera.pixels(world.new_state()).shape, np.uint8)
 
     def __reduce__(self) -> tuple[type, tuple[World]]:
         return Pixels, (self.world,)
 
     def shape(self, rows: Rows, states: list[AnyState]) -> NDArray[np.generic]:
-        return np.stack([self.camera.pixels(state) for state in states])
+        pictures = np.empty((len(states), *(self.space.shape or ())), np.uint8)
+        for index, state in enumerate(states):
+            pictures[index] = self.camera.pixels(state)
+        return pictures
 
 
 OBSERVERS: dict[type[World], dict[str, type[Observer]]] = {

@@ -8,17 +8,28 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pacman.core.state import Observation
+from pacman.core.state import AnyState
 from pacman.core.world import World
 from pacman.errors import unknown
 
 if TYPE_CHECKING:
+    from pacman.ui.maze.film import Film
     from pacman.ui.pictures import Camera, Monitor
 
 Frame = NDArray[np.uint8] | str
 Info = dict[str, Any]
 METADATA: Info = {"render_modes": ["human", "rgb_array", "ansi"], "render_fps": 10}
 SIDE = 672
+
+
+def camera_for(world: World, side: int) -> Camera | Film:
+    """Copy what its `pixels` returns: the next call may overwrite it."""
+    from pacman.ui.maze.film import Film
+    from pacman.ui.maze.view import MazeView
+    from pacman.ui.pictures import Camera
+
+    camera = Camera(world, side)
+    return Film(camera.view, world.new_state()) if isinstance(camera.view, MazeView) else camera
 
 
 class Renderer:
@@ -31,10 +42,8 @@ class Renderer:
         return Renderer, (self.world, self.mode)
 
     @cached_property
-    def _camera(self) -> Camera:
-        from pacman.ui.pictures import Camera
-
-        return Camera(self.world, SIDE)
+    def _camera(self) -> Camera | Film:
+        return camera_for(self.world, SIDE)
 
     @cached_property
     def _monitor(self) -> Monitor:
@@ -42,7 +51,7 @@ class Renderer:
 
         return Monitor(self.world, SIDE, METADATA["render_fps"])
 
-    def render(self, state: Observation) -> Frame | None:
+    def render(self, state: AnyState) -> Frame | None:
         if self.mode == "rgb_array":
             pixels = self._camera.pixels(state)
             odd = [(0, side % 2) for side in pixels.shape[:2]]  # video codecs need even sides

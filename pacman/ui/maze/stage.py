@@ -156,4 +156,4 @@ def resting_place(state: State, index: int) -> Place:
     ghost = state.ghosts[index]
     x, y = state.position(ghost.cell)
     ahead = 0.5 * ghost.halfway
-    return x + ahead * DX[ghost.heading], y + ahead * DY[ghost.heading]
+    return x + ahead * DX.item(ghost.heading), y + ahead * DY.item(ghost.heading)

@@ -9,11 +9,11 @@ from pygame import Rect, Surface
 from pacman.core.moves import NORTH, SOUTH, STOP
 from pacman.maze.board import CLEARED, DIED
 from pacman.maze.geometry import DOT, Maze
-from pacman.maze.state import State
 from pacman.ui import sprites, theme
 from pacman.ui.canvas import Canvas
 from pacman.ui.maze.fruit import fruit
 from pacman.ui.maze.pixel_font import outlined
+from pacman.ui.maze.plan import cell_box
 from pacman.ui.maze.stage import BITE, POPUP_SECONDS, Place, Stage, is_eyes
 from pacman.ui.maze.walls import draw_door, draw_walls
 from pacman.ui.theme import Color
@@ -21,6 +21,8 @@ from pacman.ui.theme import Color
 FIGURE = 1.2  # in cells: the walls are thin, so the corridors are wider than a cell
 SMALLEST_FIGURE = 11  # pixels, so that everyone can be found in a huge maze
 RECOVERY_TURNS = 10  # a ghost flashes for its last scared turns, and a fruit for its last
+Mark = tuple[Surface, Rect]  # an image, and where it goes
+Items = np.typing.NDArray[np.uint8]
 
 
 class MazeView:
@@ -63,18 +65,19 @@ class MazeView:
         surface.set_clip(self.visible.inflate(margin, margin))
         ending = 0 < stage.finale < 1
         items = self._shown_items(stage)
-        color = theme.WALLS[(state.level - 1) % len(theme.WALLS)]
         if ending and after.event == CLEARED and stage.finale * 3 % 1 < 0.5:
             surface.blit(self._wall_layer(theme.WHITE), self.area)
         else:
-            surface.blit(self._floor_layer(color, items), self.area)
-        self._draw_capsules(surface, items, stage.time)
-        if stage.shown.fruit and not ending:
-            self._draw_fruit(surface, stage.shown, stage.time)
-        self._draw_pacman(surface, stage)
+            surface.blit(self.floor(state.level, items)[0], self.area)
+        surface.fblits(self.capsule_marks(items, stage.time))
+        if not ending:
+            surface.fblits(self.fruit_marks(stage))
+        elif after.event == DIED:
+            self._draw_sparks(surface, stage)
+        surface.fblits(self.pacman_marks(stage))
         if not ending or stage.finale < 0.15:
             for index in range(len(state.ghosts)):
-                self._draw_ghost(surface, stage, index)
+                surface.fblits(self.ghost_marks(stage, index))
         surface.set_clip(None)
         if marked_ghost is not None and not ending:
             self._draw_mark(canvas, stage.ghost_place(marked_ghost))
@@ -85,7 +88,7 @@ class MazeView:
             x, y = self.point((popup.place[0], popup.place[1] + 0.9 + 0.7 * age))
             surface.blit(image, image.get_rect(center=(x, y)).clamp(self.visible))
 
-    def _shown_items(self, stage: Stage) -> np.typing.NDArray[np.uint8]:
+    def _shown_items(self, stage: Stage) -> Items:
         if stage.settled:
             return stage.after.items
         items = stage.before.items.copy()
@@ -100,36 +103,40 @@ class MazeView:
                 draw_door(walls, self.maze.house, self.cell)
         return self._walls[color]
 
-    def _floor_layer(self, color: Color, items: np.typing.NDArray[np.uint8]) -> Surface:
-        """Only the dots that have come or gone since the last frame are drawn."""
-        maze, walls = self.maze, self._wall_layer(color)
+    def floor(self, level: int, items: Items) -> tuple[Surface, list[Rect]]:
+        """The walls and dots, and the parts that have changed: only those are drawn again."""
+        maze, color, changed = self.maze, theme.WALLS[(level - 1) % len(theme.WALLS)], []
         if self._floor is None or self._floor[0] != color:
+            walls = self._wall_layer(color)
             self._floor, self._dots = (color, walls.copy()), np.zeros(maze.dot_count, bool)
+            changed.append(walls.get_rect())
         floor, dots = self._floor[1], items[: maze.dot_count] == DOT
         image = sprites.disc(max(1.0, self.cell * 0.2), self.cell, theme.DOT)
-        for cell in np.flatnonzero(dots != self._dots).tolist():
-            corner = int(maze.x[cell]) * self.cell, int(maze.height - 1 - maze.y[cell]) * self.cell
+        for cell in (dots != self._dots).nonzero()[0].tolist():
+            box = cell_box(maze.layout, self.cell, (maze.x.item(cell), maze.y.item(cell)))
             if dots[cell]:
-                floor.blit(image, corner)
+                floor.blit(image, box)
             else:
-                floor.fill(theme.BACKGROUND, (corner, (self.cell, self.cell)))
+                floor.fill(theme.BACKGROUND, box)
+            changed.append(box)
         self._dots = dots
-        return floor
+        return floor, changed
 
-    def _draw_capsules(
-        self, surface: Surface, items: np.typing.NDArray[np.uint8], time: float
-    ) -> None:
+    def capsule_marks(self, items: Items, time: float) -> list[Mark]:
         maze, size = self.maze, max(round(self.cell * 1.3), SMALLEST_FIGURE)
         pulse = round(4 * math.sin(time * 5)) / 4
         image = sprites.disc(size * (0.42 + 0.06 * pulse), size, theme.DOT, 0.35 + 0.1 * pulse)
-        for cell in maze.dot_count + np.flatnonzero(items[maze.dot_count :]):
-            surface.blit(image, image.get_rect(center=self.point((maze.x[cell], maze.y[cell]))))
+        cells = maze.dot_count + np.flatnonzero(items[maze.dot_count :])
+        places = zip(maze.x[cells].tolist(), maze.y[cells].tolist(), strict=True)
+        return [(image, image.get_rect(center=self.point(place))) for place in places]
 
-    def _draw_fruit(self, surface: Surface, state: State, time: float) -> None:
-        if state.fruit > RECOVERY_TURNS or state.fruit % 2:
-            x, y = state.position(state.fruit_cell)
-            image = fruit(self.figure, state.level)
-            self._draw_figure(surface, image, (x, y + 0.06 * math.sin(time * 6)))
+    def fruit_marks(self, stage: Stage) -> list[Mark]:
+        state = stage.shown
+        if state.fruit <= RECOVERY_TURNS and state.fruit % 2 == 0:
+            return []
+        x, y = state.position(state.fruit_cell)
+        image = fruit(self.figure, state.level)
+        return self._marks(image, (x, y + 0.06 * math.sin(stage.time * 6)))
 
     def _draw_mark(self, canvas: Canvas, place: Place) -> None:
         x, y = self.point(place)
@@ -142,19 +149,18 @@ class MazeView:
     def figure(self) -> int:
         return max(SMALLEST_FIGURE, round(self.cell * FIGURE))
 
-    def _draw_pacman(self, surface: Surface, stage: Stage) -> None:
+    def pacman_marks(self, stage: Stage) -> list[Mark]:
         after = stage.after
         heading = after.heading if stage.settled else after.move
         heading = stage.before.heading if heading == STOP and not stage.settled else heading
         mouth = 35
         if after.event == DIED and 0 < stage.finale < 1:
             heading, mouth = NORTH, min(180, 5 * round(4 + 44 * stage.finale))
-            self._draw_sparks(surface, stage)
         elif after.terminal and after.died and stage.idle and stage.before is not after:
-            return
+            return []
         elif stage.progress < 1 and after.move != STOP:
             mouth = 5 * round(5.5 + 3.5 * math.cos(2 * math.pi * (stage.progress - 0.1)))
-        self._draw_figure(surface, sprites.pacman(self.figure, heading, mouth), stage.pacman)
+        return self._marks(sprites.pacman(self.figure, heading, mouth), stage.pacman)
 
     def _draw_sparks(self, surface: Surface, stage: Stage) -> None:
         if (burst := (stage.finale - 0.7) / 0.3) > 0:
@@ -165,7 +171,7 @@ class MazeView:
                     surface, theme.YELLOW, spark, max(1, self.figure * 0.07 * (1 - burst))
                 )
 
-    def _draw_ghost(self, surface: Surface, stage: Stage, index: int) -> None:
+    def ghost_marks(self, stage: Stage, index: int) -> list[Mark]:
         ghost, (x, y) = stage.setting.ghosts[index], stage.ghost_place(index)
         is_turn = not stage.settled and stage.after.maze is self.maze
         new = stage.after.ghosts[index] if is_turn else ghost
@@ -186,13 +192,13 @@ class MazeView:
             image = sprites.ghost(self.figure, theme.TEXT, STOP, phase, theme.RED)
         else:
             image = sprites.ghost(self.figure, theme.SCARED, STOP, phase, theme.DOT)
-        self._draw_figure(surface, image, (x, y))
+        return self._marks(image, (x, y))
 
-    def _draw_figure(self, surface: Surface, image: Surface, place: Place) -> None:
+    def _marks(self, image: Surface, place: Place) -> list[Mark]:
         """A figure in a wrap-around passage shows on both sides."""
         width, height = self.maze.width, self.maze.height
         x, y = place
         wrapped_x = x + width * ((x < 0) * 1 - (x > width - 1) * 1)
         wrapped_y = y + height * ((y < 0) * 1 - (y > height - 1) * 1)
-        for at in {place, (wrapped_x, wrapped_y)}:
-            surface.blit(image, image.get_rect(center=self.point(at)))
+        places = {place, (wrapped_x, wrapped_y)}
+        return [(image, image.get_rect(center=self.point(at))) for at in places]
