@@ -9,6 +9,7 @@ from support import mazes
 import pacman
 from pacman import InputError, load_grid, load_layout, parse_grid, parse_layout
 from pacman.core.files import bundled
+from pacman.maze.drafts import load_draft, problems
 
 MAZE = "%%%%%%\n%P.oG%\n% .  %\n%%%%%%\n"
 GRID = ".  .  .  +1\n.  #  .  -1\nS  .  .  .\n"
@@ -38,6 +39,36 @@ def test_grids_as_spreadsheets_save_them(separator):
     assert str(parse_grid(text)) == str(load_grid("book"))
 
 
+AS_PASTED = {
+    "title": "My maze\n" + MAZE,
+    "title and credit": f"# Level 1\n-------\n\n{MAZE}\nby Sam, 2026\n",
+    "code fence": f"```text\n{MAZE}```",
+    "double spacing": MAZE.replace("\n", "\r\r\n"),
+    "invisible marks": MAZE.replace("\n", "\u200b\n"),
+    "other spaces": MAZE.replace(" ", "\u2002"),
+}
+
+
+@pytest.mark.parametrize("change", AS_PASTED)
+def test_mazes_as_people_paste_them(change):
+    assert parse_layout(AS_PASTED[change]).rows == tuple(MAZE.splitlines())
+
+
+def test_an_ellipsis_is_three_dots():
+    assert parse_layout("%%%%%%\n%P…%\n%%%%%%").rows[1] == "%P...%"
+
+
+def test_a_space_after_every_cell_is_not_taken_for_a_wider_maze():
+    Path("a.lay").write_text("\n".join(map(" ".join, MAZE.splitlines())))
+    with pytest.raises(InputError, match="every second column is blank"):
+        load_layout("a.lay")
+
+
+def test_a_draft_is_read_as_a_maze_is():
+    Path("a.lay").write_text("Unfinished\n  %%%%  \n  %pg%\n  %%%%\n")
+    assert load_draft("a.lay").rows == ("%%%%", "%PG%", "%%%%")
+
+
 def test_surplus_wall_is_dropped_and_a_gap_in_the_side_is_kept():
     assert parse_layout("%%%%\n%P.%%%\n%%%%").rows[1] == "%P.%"
     assert parse_layout("%%%%\n P. \n%%%%").rows[1] == " P. "
@@ -54,9 +85,14 @@ def test_ghosts_are_ordered_by_digit_then_left_to_right_then_upwards():
         ("", "the maze is empty"),
         ("%%%%\n%P%\n%%%%", "line 2, column 4: uneven row"),
         ("%%%%\n%P.%.\n%%%%", "line 2, column 5: uneven row"),
-        ("%%%%\n\n%P.%\n%%%%", "line 2, column 1: uneven row"),
+        ("%%%%\n%P..%\n%%%%", "line 2, column 5: uneven row"),
+        ("%%%%\n\n%P.%\n%%%%", "line 2, column 1: a blank line"),
+        ("####\n#P.#\n####", "line 1, column 1: unknown character '#': a wall is %"),
+        ("%%%%%\n%P\t.%\n%%%%%", "line 2, column 3: .*a tab"),
+        ("%%%%\n%P.%\n%%5%", "line 3, column 3: unknown character '5'"),
+        ("P..\n..x", "line 2, column 3: unknown character 'x'"),
         ("\n%%%%\n  %Px%\n%%%%", "line 3, column 5: unknown character 'x'"),
-        ("My maze\n%%%%\n%P.%\n%%%%", "line 1, column 1: unknown character 'M'"),
+        ("My maze\n%%%%\n%Px%\n%%%%", "line 3, column 3: unknown character 'x'"),
         ("%%%%\n% .%\n%%%%", "no Pacman"),
         ("%%%%%\n%P.P%\n%%%%%", "line 2, column 4: a second Pacman"),
         ("%%%%\n%Po%\n%%%%", "no dots"),
@@ -119,11 +155,35 @@ def test_a_maze_survives_being_written_out(layout):
     assert parse_layout("\n".join(layout.rows)) == layout
 
 
-@given(st.lists(st.text("%%%.. oPG1=\t\r", max_size=6), max_size=4).map("\n".join) | st.text())
-def test_any_text_is_refused_or_plays(text):
+@st.composite
+def mistyped_mazes(draw):
+    """Text at random is hardly ever a maze, and never has a house or a passage."""
+    text = "\n".join(draw(mazes() | st.just(load_layout("arcade"))).rows)
+    for _ in range(draw(st.integers(0, 3))):
+        at, lost = draw(st.integers(0, len(text))), draw(st.sampled_from([1, 1, 1, 0]))
+        text = text[:at] + draw(st.sampled_from("%%  .oGP4=\n\t…x")) + text[at + lost :]
+    return text
+
+
+ROWS = st.lists(st.text("%%%.. oPG1=\t\r", max_size=6), max_size=4).map("\n".join)
+TEXTS = mistyped_mazes() | ROWS | st.text()
+
+
+@given(TEXTS, st.sampled_from(["cs188", "arcade"]))
+def test_any_text_is_refused_or_plays(text, rules):
     with suppress(InputError):
-        run = pacman.train("approxq", parse_layout(text), episodes=2, seed=0, ghosts="arcade")
+        options = {"ghosts": "arcade", "rules": rules, "max_moves": 100}
+        run = pacman.train("approxq", parse_layout(text), episodes=2, seed=0, **options)
         assert run.evaluate(2).games == 2
+
+
+@given(TEXTS)
+def test_any_text_is_refused_or_can_be_edited(text):
+    Path("a.lay").write_bytes(text.encode())
+    with suppress(InputError):
+        draft = load_draft("a.lay")
+        assert {len(row) for row in draft.rows} == {draft.width}
+        problems(draft)
 
 
 CELLS = st.sampled_from([".", ".", ".", "#", "S", "1", "-1", "0", "1e6", ",", "-"])

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from textwrap import dedent
 
 from pacman import limits
 from pacman.core import files
 from pacman.errors import InputError
-from pacman.maze.layout import SYMBOLS, Layout, Point, faults, load_layout, parse_layout
+from pacman.maze.layout import SYMBOLS, Layout, Point, faults, load_layout, maze_lines, parse_layout
 
 SMALLEST_SIDE = 3
 FIGURES = "PG1234"
@@ -90,7 +91,8 @@ def load_draft(name: files.PathLike) -> Layout:
     except InputError:
         if not Path(name).is_file():
             raise
-        lines = files.read_text(name, limits.MAZE_FILE_BYTES).strip("\r\n").splitlines()
+        numbered = maze_lines(files.read_text(name, limits.MAZE_FILE_BYTES))
+        lines = dedent("\n".join(line.rstrip() for _, line in numbered)).splitlines()
         width, symbols = max(map(len, lines), default=0), set("".join(lines))
         if not (width and symbols <= set(SYMBOLS) and max(width, len(lines)) <= limits.MAZE_SIDE):
             raise

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -15,7 +16,14 @@ from pacman.maze.generator import generate
 Point = tuple[int, int]  # (x, y) from (0, 0) at the bottom left
 SYMBOLS = "%.oPG1234= "
 GENERATED = "generated"
-_CASE = str.maketrans("pgO\xa0", "PGo ")
+Line = tuple[int, str]  # with its number in the file
+_SPELLINGS = str.maketrans("pgO", "PGo", "\u200b\u2060\ufeff")  # the last three are invisible
+_LEGEND = "a maze holds only % . o P G 1-4 = and spaces, and no text"
+_HINTS = {
+    "#": "a wall is %",
+    "0": "a capsule is the letter o",
+    "\t": "a tab has no fixed width, so write a space for each empty cell",
+}
 _STEPS = list(zip(DX[:4].tolist(), DY[:4].tolist(), strict=True))
 
 
@@ -97,7 +105,10 @@ def load_layout(name: files.PathLike | Layout) -> Layout:
         return generated_layout(int(digits) if is_number else digits)
     path = files.locate("maze", name, "layouts", ".lay")
     text = files.read_text(path, limits.MAZE_FILE_BYTES)
-    return Layout(parse_layout(text, str(path)).rows, path.stem)
+    rows = parse_layout(text, str(path)).rows
+    if rows[0].startswith("% % %") and not any(row[1::2].strip() for row in rows):
+        raise InputError(f"{path}: every second column is blank: put no spaces between the cells")
+    return Layout(rows, path.stem)
 
 
 def generated_layout(number: object) -> Layout:
@@ -105,8 +116,28 @@ def generated_layout(number: object) -> Layout:
     return Layout(generate(number), f"{GENERATED}:{number}")
 
 
+def maze_lines(text: str) -> list[Line]:
+    """The maze itself, without what an author, a word processor or a web page has added."""
+    # NFKC makes plain spaces of all the other kinds, and three dots of an ellipsis.
+    lines = files.numbered_rows(unicodedata.normalize("NFKC", text).translate(_SPELLINGS))
+    lines = _without_heading(_without_heading(lines)[::-1])[::-1]
+    is_double_spaced = not any(line.strip() for _, line in lines[1::2])
+    return lines[::2] if is_double_spaced else lines
+
+
+def _without_heading(lines: list[Line]) -> list[Line]:
+    """Only beyond a closed border can words be told from a mistyped row."""
+    for index, (_, line) in enumerate(lines):
+        symbols = set(line.strip())
+        if "%" in symbols and symbols <= set("%="):
+            return lines[index:]
+        if "%" in symbols or (symbols and symbols <= set(SYMBOLS)):
+            break
+    return lines
+
+
 def parse_layout(text: str, source: str = "maze") -> Layout:
-    lines = files.numbered_rows(text.translate(_CASE))
+    lines = maze_lines(text)
     if not lines:
         raise InputError(f"{source}: the maze is empty")
     width = len(lines[0][1].strip())
@@ -118,19 +149,23 @@ def parse_layout(text: str, source: str = "maze") -> Layout:
 
     for number, line in lines:
         row, indent = line.strip(), len(line) - len(line.lstrip())
+        if not row:
+            raise refuse(number, 1, "a blank line inside the maze")
         for column, symbol in enumerate(row, indent + 1):
             if symbol not in SYMBOLS:
-                legend = "a maze holds only % . o P G 1-4 = and spaces, and no text"
-                raise refuse(number, column, f"unknown character {symbol!r}: {legend}")
+                hint = _HINTS.get(symbol, _LEGEND)
+                raise refuse(number, column, f"unknown character {symbol!r}: {hint}")
         if max(width, len(rows) + 1) > limits.MAZE_SIDE:
             cause = f"the maze is over the limit of {limits.MAZE_SIDE} by {limits.MAZE_SIDE} cells"
             raise refuse(number, min(width, limits.MAZE_SIDE + 1), cause)
         # Spaces that make a short row fit exactly are gaps in the border, not padding.
         margin = indents[0] if indents else indent
         fits = len(line) == margin + width and indent >= margin and "\t" not in line[margin:]
-        if 0 < len(row) < width and fits:
+        if len(row) < width and fits:
             row, indent = line[margin:], margin
-        if len(row) < width or row[width:].strip("%"):
+        # Surplus wall is harmless beyond the border. Dropping the border itself is not.
+        has_surplus = len(row) > width and row[width - 1] in "%=" and not row[width:].strip("%")
+        if len(row) != width and not has_surplus:
             cause = f"uneven row: it has {len(row)} cells, but the first row has {width}"
             raise refuse(number, indent + min(len(row), width) + 1, cause)
         rows.append("".join(symbol if symbol in SYMBOLS else " " for symbol in row[:width]))
