@@ -174,6 +174,7 @@ def test_finding_a_loss_and_looking_back_at_it(window):
     driver.until(lambda: not driver.scene.loop.playing)
     driver.wait(10)
     assert driver.scene.game == lost
+    assert (driver.scene.won, driver.scene.played) == (lost - 1, lost) != (0, 1)
     driver.tap("b")
     driver.reach(ReplayScene)
     assert driver.scene.position == driver.scene.playback.deaths[0]

@@ -126,8 +126,11 @@ class WatchScene(LiveScene):
         while time.perf_counter() < deadline:
             self.loop.advance(20, self.loop.episode + 1)
             if not self.loop.playing and not self.loop.state.won:
+                lost = self.loop.episode - 1
+                unseen_wins = lost - self.game - 1
+                self.won, self.played = self.won + unseen_wins, self.played + unseen_wins
                 self.paused = False
-                self.start(self.loop.episode - 1)
+                self.start(lost)
                 self.is_found_loss = True
                 self.app.notify(f"It doesn't win game {self.game + 1:,}. X goes to the mistake.")
                 return
