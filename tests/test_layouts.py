@@ -136,6 +136,11 @@ def test_bad_grids_are_refused_with_their_place_and_cause(text, message):
         parse_grid(text, "mine.grid")
 
 
+def test_a_generated_maze_needs_its_number():
+    with pytest.raises(InputError, match="the N of generated:N"):
+        load_layout("generated")
+
+
 def test_utf16_is_named_as_the_cause():
     Path("a.lay").write_text(MAZE, "utf-16")
     with pytest.raises(InputError, match="not UTF-8"):

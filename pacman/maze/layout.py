@@ -99,7 +99,7 @@ def load_layout(name: files.PathLike | Layout) -> Layout:
     """A bundled maze by its name, `generated:N`, or a maze file."""
     if isinstance(name, Layout):
         return name
-    if isinstance(name, str) and name.lower().startswith(f"{GENERATED}:"):
+    if isinstance(name, str) and name.lower().partition(":")[0] == GENERATED:
         digits = name.partition(":")[2]
         is_number = digits.isascii() and digits.isdigit() and len(digits) < 40
         return generated_layout(int(digits) if is_number else digits)
