@@ -5,6 +5,7 @@ import pacman
 from pacman.maze.layout import Layout
 from pacman.storage import scores
 from pacman.ui import theme
+from pacman.ui.canvas import Canvas, new_surface
 from pacman.ui.maze.haunt import GhostScene
 from pacman.ui.maze.play import PlayScene, keyboard_run
 from pacman.ui.maze.replay import ReplayScene
@@ -48,6 +49,20 @@ def test_a_game_moves_on_to_a_new_maze_and_its_replay_follows(window):
     driver.app.push(ReplayScene(replay))
     driver.until(lambda: driver.scene.position == len(replay.turns) and driver.scene.stage.idle)
     assert driver.scene.screen.view.maze.layout == replay.mazes[3]
+
+
+def test_an_upright_window_gives_its_width_to_the_maze():
+    scene, canvas = PlayScene(keyboard_run(0, {"layout": "small"})), Canvas(new_surface((510, 700)))
+    scene.draw(canvas, canvas.area)
+    assert scene.screen.view.visible.w == 510
+
+
+def test_a_game_that_is_over_offers_the_next_and_no_steering(window):
+    driver = playing(window, layout=DOOMED, lives=1)
+    driver.tap("right")
+    driver.until(lambda: driver.scene.initials and driver.scene.stage.idle)
+    driver.tap("return")
+    assert [key.label for key in driver.scene.keys] == ["Enter", "R", "B", "X"]
 
 
 def test_initials_are_typed_or_dialled_and_kept_even_if_the_window_closes(window):

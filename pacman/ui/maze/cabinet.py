@@ -27,6 +27,10 @@ class Cabinet:
         self, canvas: Canvas, area: Rect, high_score: int, table: scores.Table, own: int | None
     ) -> None:
         """`own` is this game's place in the table."""
+        if area.w < area.h and own is None:  # a panel would leave the maze half of the width
+            facts = {"HIGH SCORE": theme.number(high_score, 0)}
+            self.screen.draw(canvas, area, facts | {"LEVEL": str(self.screen.stage.shown.level)})
+            return
         middle, is_wide = area.copy(), area.w >= WIDE * area.h
         left = canvas.cut(middle, "left", STATUS_WIDTH if is_wide else TABLE_WIDTH, GAP)
         right = canvas.cut(middle, "right", TABLE_WIDTH, GAP) if is_wide else left

@@ -58,9 +58,9 @@ class PlayScene(ContestScene):
     def keys(self) -> list[Key]:
         if self.initials and self.stage.idle:
             return self.initials.keys(self._sign)
+        in_play = [Key("Arrows / WASD", "move", {}), self.pause_key]
         return [
-            Key("Arrows / WASD", "move", {}),
-            self.pause_key,
+            *(in_play if self.loop.playing else [Key("Enter", "play again", {})]),
             *self.zoom_keys,
             Key("R", "restart", {pygame.K_r: self.restart}),
             self.rewind_key,
