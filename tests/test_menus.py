@@ -65,6 +65,20 @@ def test_no_reward_cap_is_shown_and_typed_as_none(form):
         assert (form.scene.rows[form.scene.selected].value, form.notice) == (typed, "")
 
 
+def test_the_form_shows_a_persons_defaults_too_and_restores_the_games(form):
+    def shown():
+        form.until(lambda: not form.scene.animating)
+        return [row.value for row in form.scene.rows if row.label in ("Rules", "Ghosts", "Lives")]
+
+    assert shown() == ["cs188 (you: arcade)", "arcade", "1 (you: 3)"]
+    form.choose("Rules")
+    form.tap("right")
+    assert shown() == ["arcade", "arcade", "3"]
+    form.choose("Back to the defaults")
+    form.tap("return")
+    assert shown() == ["cs188 (you: arcade)", "arcade", "1 (you: 3)"]
+
+
 def test_every_agent_offers_its_own_settings_and_no_others(form):
     form.scene.setup.training |= {"epsilon": 0.5, "features": "classic"}
     for name, kind in maze_agents().items():

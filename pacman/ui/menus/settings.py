@@ -18,6 +18,7 @@ from pacman.ui.background import in_background
 from pacman.ui.busy import Busy
 from pacman.ui.canvas import Canvas
 from pacman.ui.dialogs import Prompt
+from pacman.ui.maze.play import FOR_A_PERSON
 from pacman.ui.menus import choices
 from pacman.ui.menus.menu import Menu, Row, turned
 from pacman.ui.menus.setup import EPISODES, FEATURES, GAME_OPTIONS, NAMED_OPTIONS, SEED, Setup
@@ -26,14 +27,16 @@ from pacman.ui.scene import Key
 GAME_NUMBERS = {name: Setting(0, f"as --{name.replace('_', '-')}") for name in GAME_OPTIONS} | {
     "max_moves": Setting(1, "a game is cut short after this many moves", 1),
     "num_ghosts": Setting(0, "use at most this many of the maze's ghosts", 0, limits.GHOSTS),
-    "lives": Setting(1, "by default, one for an agent and three for you", 1, limits.LIVES),
-    "levels": Setting(1, "mazes to clear for a win; by default, one for agents", 1, limits.LEVELS),
+    "lives": Setting(1, "the lives that a game begins with", 1, limits.LIVES),
+    "levels": Setting(1, "mazes to clear for a win", 1, limits.LEVELS),
+    "fresh_maze": Setting(0, "train on a new generated maze after so many episodes; 0 for never"),
 }
 TRAINING_NUMBERS = {
     EPISODES: Setting(0, "the games that it trains for"),
     SEED: Setting(0, "the same seed gives the same result", 0, limits.SEED),
 }
 UNSET = {"num_ghosts": "all", SEED: "any"}
+ENDLESS = "max_moves", "levels"  # in a person's game
 NO_LIMIT = {"reward_cap": NO_CAP}  # the numbers that stand for "none"
 LABELS = {"alpha": "step size α", "gamma": "discount γ", "epsilon": "exploration ε"}
 LABELS |= {"num_ghosts": "number of ghosts"}
@@ -96,9 +99,7 @@ class SettingsScene(Menu):
             choices.maze_row(self.setup),
             choices.agent_row(self.setup),
             *map(self._row, self._names),
-            Row(
-                "Back to the defaults", self.setup.training.clear, help="For the agent's settings."
-            ),
+            Row("Back to the defaults", self.setup.reset, help="The maze and the agent stay."),
             Row("Train", self.train, help="Watch it learn. It is then saved in runs/."),
         ]
 
@@ -118,7 +119,9 @@ class SettingsScene(Menu):
         text = UNSET.get(name, "…") if shown is None else str(shown)
         if name in NO_LIMIT and value == NO_LIMIT[name]:
             text = "none"
-        row = partial(Row, label, value=text, is_default=name not in given)
+        yours = value if name in given or value is None else FOR_A_PERSON.get(name, value)
+        both = text if yours == value else f"{text} (you: {'no end' if name in ENDLESS else yours})"
+        row = partial(Row, label, value=both, is_default=name not in given)
 
         def choose(options: list[object], steps: int) -> None:
             given[name] = turned(options, value, steps)

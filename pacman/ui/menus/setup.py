@@ -63,6 +63,9 @@ class Setup:
         general = [FEATURES] * kind.uses_features + [EPISODES] * learns(kind) + [SEED]
         return [*general, *settings.settings_of(kind)]
 
+    def reset(self) -> None:
+        self.game, self.training = Setup().game, {}
+
     def _request(self, layout: Layout | None = None) -> Request[MazeWorld]:
         given = {k: v for k, v in self.training.items() if k in self.training_names}
         given.pop(EPISODES, None)
