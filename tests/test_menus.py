@@ -1,7 +1,10 @@
+from contextlib import suppress
 from pathlib import Path
 
 import pygame
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import agent_file, write
 
 import pacman
@@ -12,7 +15,7 @@ from pacman.ui.maze.replay import ReplayScene
 from pacman.ui.maze.watch import WatchScene
 from pacman.ui.menus.browser import BrowserScene
 from pacman.ui.menus.editor import EditorScene
-from pacman.ui.menus.settings import SettingsScene
+from pacman.ui.menus.settings import GAME_NUMBERS, TRAINING_NUMBERS, SettingsScene, _read
 from pacman.ui.menus.setup import maze_agents
 from pacman.ui.title import TitleScene
 
@@ -77,6 +80,19 @@ def test_the_form_shows_a_persons_defaults_too_and_restores_the_games(form):
     form.choose("Back to the defaults")
     form.tap("return")
     assert shown() == ["cs188 (you: arcade)", "arcade", "1 (you: 3)"]
+
+
+def test_the_form_leaves_out_fresh_mazes_which_its_training_would_ignore(form):
+    assert "Fresh maze" not in [row.label for row in form.scene.rows]
+
+
+@given(st.data(), st.text("0123456789,.-e/ ", max_size=6) | st.text(max_size=4))
+def test_anything_typed_as_a_setting_is_refused_or_in_range(data, typed):
+    known = settings_of(maze_agents()["approxq"]) | GAME_NUMBERS | TRAINING_NUMBERS
+    name = data.draw(st.sampled_from(sorted(known)))
+    with suppress(pacman.InputError):
+        value = known[name].check(name, _read(typed, known[name]))
+        assert known[name].low <= value <= known[name].high
 
 
 def test_every_agent_offers_its_own_settings_and_no_others(form):

@@ -29,7 +29,6 @@ GAME_NUMBERS = {name: Setting(0, f"as --{name.replace('_', '-')}") for name in G
     "num_ghosts": Setting(0, "use at most this many of the maze's ghosts", 0, limits.GHOSTS),
     "lives": Setting(1, "the lives that a game begins with", 1, limits.LIVES),
     "levels": Setting(1, "mazes to clear for a win", 1, limits.LEVELS),
-    "fresh_maze": Setting(0, "train on a new generated maze after so many episodes; 0 for never"),
 }
 TRAINING_NUMBERS = {
     EPISODES: Setting(0, "the games that it trains for"),

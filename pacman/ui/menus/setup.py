@@ -26,7 +26,8 @@ from pacman.ui.maze.watch import WatchScene
 from pacman.ui.scene import Scene
 
 EPISODES, SEED, FEATURES = "episodes", "seed", "features"
-GAME_OPTIONS = [name for name in MazeOptions.names() if name not in MazeOptions._not_plain_]
+_NOT_OFFERED = *MazeOptions._not_plain_, "fresh_maze"  # training in the window keeps to one maze
+GAME_OPTIONS = [name for name in MazeOptions.names() if name not in _NOT_OFFERED]
 # An option that takes a name has a register beside it, as `ghosts` has GHOSTS.
 NAMED_OPTIONS: dict[str, list[str]] = {
     name: list(register)
