@@ -12,6 +12,7 @@ from support import ROOT, python
 
 import pacman
 from pacman import InputError
+from pacman.core import files
 from pacman.jit import put
 from pacman.maze.world import MazeWorld
 from pacman.storage import scores
@@ -28,9 +29,15 @@ PLAYED = {
 }
 
 
+OWN_AGENTS = {
+    "user-dictionary": str(FIXTURES / "dictionary.py"),
+    "user-collector": str(FIXTURES.parent / "v2/collector.py"),
+}
+
+
 @pytest.mark.parametrize("name", PLAYED)
 def test_agents_saved_in_each_format_open_whole_and_play_as_they_did(name):
-    agent = str(FIXTURES / "dictionary.py") if "/user" in name else None
+    agent = OWN_AGENTS.get(Path(name).stem)
     old, expected = pacman.load(FIXTURES.parent / name, agent), PLAYED[name]
     for run in (old, pacman.load(pacman.save(old), agent)):
         results = run.evaluate(expected["games"])
@@ -158,12 +165,32 @@ def damage(data, document):
         del document[key]
 
 
-@given(st.sampled_from(sorted(name for name in PLAYED if not name.startswith("user"))), st.data())
-def test_any_damaged_save_is_refused_or_runs(name, data):
+def damaged_array(data, path):
+    """One of a save's arrays, with another shape, type or number."""
+    with zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if name.endswith(".npy")]
+        name = data.draw(st.sampled_from(names or ["array0.npy"]))
+        array = np.load(archive.open(name)) if names else np.zeros(1)
+    changed = array.copy()
+    if array.size:
+        number = np.array(data.draw(st.sampled_from([-1, 0, 10**6, 2**62])))
+        changed.flat[data.draw(st.integers(0, array.size - 1))] = number.astype(array.dtype)
+    others = [array[:-1], array[..., None], array.astype(np.float64), array.astype(bool)]
+    np.save(file := io.BytesIO(), ([changed] * 4 + others)[data.draw(st.integers(0, 7))])
+    return {name: file.getvalue()}
+
+
+@pytest.mark.filterwarnings("ignore::pacman.Notice")
+@given(st.sampled_from(sorted(PLAYED)), st.sampled_from(["all", "learned", "array"]), st.data())
+def test_any_damaged_save_is_refused_or_runs(name, part, data):
+    def change(document):
+        if part != "array":
+            damage(data, document.get(part) or document)
+
+    path = FIXTURES.parent / name
+    changed = rewritten(path, change, damaged_array(data, path) if part == "array" else None)
     with suppress(InputError):
-        run = pacman.load(
-            rewritten(FIXTURES.parent / name, lambda document: damage(data, document))
-        )
+        run = pacman.load(changed, OWN_AGENTS.get(path.stem))
         run.loop(learning=True).advance(200)
 
 
@@ -177,13 +204,25 @@ def test_a_save_with_any_byte_changed_is_refused_or_the_same(data):
         assert np.array_equal(pacman.load("changed.agent").agent.Q, pacman.load(original).agent.Q)
 
 
-@given(st.data())
-def test_any_damaged_replay_is_refused_or_plays(data):
-    document = json.loads((FIXTURES / "replay.json").read_text())
+@given(st.sampled_from(["v1/replay.json", "v2/replay.json", "v2/replay-network.json"]), st.data())
+def test_any_damaged_replay_is_refused_or_plays(name, data):
+    document = json.loads((FIXTURES.parent / name).read_text())
     damage(data, document)
     with suppress(InputError):
         replay = parse_replay(json.dumps(document))
         assert len(replay.play().scores) == len(replay.turns)
+
+
+@given(st.sampled_from(["v1", "v2"]), st.data())
+def test_any_damaged_score_list_is_refused_or_takes_a_score(monkeypatch, version, data):
+    monkeypatch.setattr("os.fsync", lambda _: None)  # or the disk takes most of the time
+    document = json.loads((FIXTURES.parent / version / "scores.json").read_text())
+    damage(data, document)
+    files.write_text("data/scores.json", json.dumps(document))
+    world = MazeWorld.make("arcade", rules="arcade", ghosts="arcade")
+    with suppress(InputError):
+        place = scores.submit(world, 1000, 2, "ME")
+        assert scores.table(world)[place] == scores.Entry(1000, 2, "ME")
 
 
 @pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()])
