@@ -160,10 +160,15 @@ def test_a_maze_survives_being_written_out(layout):
     assert parse_layout("\n".join(layout.rows)) == layout
 
 
+HOUSED = parse_layout(
+    "%%%%%%%%%%%\n%o. . . .o%\n% %%% %%% %\n= %G G G% =\n% %%%%%%% %\n%. . P . .%\n%%%%%%%%%%%"
+)
+
+
 @st.composite
 def mistyped_mazes(draw):
     """Text at random is hardly ever a maze, and never has a house or a passage."""
-    text = "\n".join(draw(mazes() | st.just(load_layout("arcade"))).rows)
+    text = "\n".join(draw(mazes() | st.just(HOUSED)).rows)
     for _ in range(draw(st.integers(0, 3))):
         at, lost = draw(st.integers(0, len(text))), draw(st.sampled_from([1, 1, 1, 0]))
         text = text[:at] + draw(st.sampled_from("%%  .oGP4=\n\t…x")) + text[at + lost :]

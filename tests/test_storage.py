@@ -2,6 +2,7 @@ import io
 import json
 import zipfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -213,13 +214,17 @@ def test_any_damaged_replay_is_refused_or_plays(name, data):
         assert len(replay.play().scores) == len(replay.turns)
 
 
+@cache
+def arcade_world():
+    return MazeWorld.make("arcade", rules="arcade", ghosts="arcade")
+
+
 @given(st.sampled_from(["v1", "v2"]), st.data())
-def test_any_damaged_score_list_is_refused_or_takes_a_score(monkeypatch, version, data):
-    monkeypatch.setattr("os.fsync", lambda _: None)  # or the disk takes most of the time
+def test_any_damaged_score_list_is_refused_or_takes_a_score(version, data):
     document = json.loads((FIXTURES.parent / version / "scores.json").read_text())
     damage(data, document)
     files.write_text("data/scores.json", json.dumps(document))
-    world = MazeWorld.make("arcade", rules="arcade", ghosts="arcade")
+    world = arcade_world()
     with suppress(InputError):
         place = scores.submit(world, 1000, 2, "ME")
         assert scores.table(world)[place] == scores.Entry(1000, 2, "ME")
