@@ -152,6 +152,49 @@ def test_a_grid_is_the_same_however_it_was_saved(name):
         assert (parse_grid(variant), parse_grid(variant).settings) == (grid, grid.settings)
 
 
+@pytest.mark.parametrize(
+    ("line", "clean"),
+    [
+        ("gamma 0.9", "gamma: 0.9"),
+        ("Living reward  -1", "living reward: -1"),
+        ("γ 9/10", "gamma: 0.9"),
+        ("wind 0 1 0", "wind: 0 1 0"),
+        ("moves EW", "moves: EW"),
+        ("reward on entry", "reward on: entry"),
+        ("gamma:,0.9,,", "gamma: 0.9"),
+        (",wind:,0,1,0", "wind: 0 1 0"),
+        ("gamma: 0.9  # as in the lecture", "gamma: 0.9"),
+        ("Discount grid", ""),
+        ("Week 3", ""),
+        ("# try gamma 0.9", ""),
+        ("The grid with gamma 0.9\ngamma: 0.9", "gamma: 0.9"),
+    ],
+)
+def test_a_setting_as_people_write_it(line, clean):
+    assert str(parse_grid(f"{line}\nS . 1")) == str(parse_grid(f"{clean}\nS . 1"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("gama 0.9\nS 1", "line 1: unknown setting 'gama'"),
+        ("My grid (γ = 0.9)\nS 1", "line 1: a title sets nothing"),
+        ("My grid,,\n,,\n,,1\nS,,", "line 2: this empty row may be"),
+        (",,1\nS,,\n,,", "line 3: this empty row may be"),
+        ("wind:,0,1,0\n,,1,\nS,,,", "line 2: the empty last column may be"),
+        (",1,2,3\n2,,,1\n1,S,,", "line 1: this row may number the columns"),
+        ("3,.,1\n2,.,.\n1,S,.", "line 1: the first column may number the rows"),
+    ],
+)
+def test_what_may_or_may_not_belong_to_the_grid_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_grid(text)
+
+
+def test_a_dot_keeps_an_empty_row_of_a_spreadsheet():
+    assert parse_grid(".,,\n,,1\n,,\nS,,") == parse_grid(". . .\n. . 1\n. . .\nS . .")
+
+
 LINES = st.lists(
     st.sampled_from(
         [

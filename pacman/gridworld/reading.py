@@ -11,6 +11,7 @@ import numpy as np
 from pacman import limits
 from pacman.core import files
 from pacman.errors import InputError
+from pacman.gridworld import sheets
 from pacman.gridworld.grid import ALL_MOVES, EMPTY, WALL, Cell, Grid, Special
 
 Line = tuple[int, str]  # with its number
@@ -24,8 +25,13 @@ _SYMBOLS = {".": EMPTY, "_": EMPTY, "#": WALL, "S": _START, "F": EMPTY, "H": 0.0
 _MARK = 2 * limits.REWARD  # specials are read as numbers from here up, which no exit can have
 _PLAIN = str.maketrans('−–—‒"', "---- ")
 _ALIASES = {"γ": "gamma", "discount": "gamma", "bump": "bump_reward"}
-_NAMED = re.compile(r"\s*([^\W\d]\w*(?:[ _-]\w+)?)\s*[:=]\s*(.*?)[\s,;]*$")
-_IN_FIELDS = re.compile(r"\s*([^\W\d_]{3,}[\w -]*?)\s*[,;\t]+\s*(.*?)[\s,;]*$")
+_NAMED = re.compile(r"([^\W\d]\w*(?:[ _-]\w+)?)\s*[:=][\s,;]*(.*)")
+_IN_FIELDS = re.compile(r"([^\W\d_]{3,}[\w -]*?)\s*[,;\t][\s,;]*(.*)")
+_SPACED = re.compile(
+    r"(γ|[a-z]{3,}(?:[ _-][a-z]+)?)\s+([-+.\d][-+.,/%\d\s]*|(?<=on )e\w+|(?<=moves )[nsew ]+)",
+    re.IGNORECASE,
+)
+_MENTION = re.compile(r"\b(γ|gamma|discount|noise|living.reward)(?: factor)?[\s:=]+[-+.]*\d")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _SPECIAL = re.compile(
     r"(?:(?:reward\s*)?(?P<reward>[-+.\d/e]+))?[\s,;]*(?:to\s*(?P<to>start|[(\[].*?[)\]]))?"
@@ -56,7 +62,7 @@ def parse_grid(text: str, source: str = "grid") -> Grid:
     named, lines = _take_out_named(lines, source)
     legend = [name for name in named if name not in SETTINGS]
     symbols = _SYMBOLS | {name: _MARK + index for index, name in enumerate(legend)}
-    lines = _as_words(lines, symbols)
+    lines = _as_words(lines, symbols, source)
     if not lines:
         raise InputError(f"{source}: the grid is empty")
 
@@ -87,14 +93,12 @@ def _take_out_named(lines: list[Line], source: str) -> tuple[dict[str, Line], li
     """Settings and the legend, by name; and the rows. A title and comments are dropped."""
     named: dict[str, Line] = {}
     rows: list[Line] = []
+    titles: list[Line] = []
     for number, line in lines:
         head = line[:200].lstrip(" \t,;")
         is_wordy = bool(_WORD.search(head)) and not re.fullmatch(r"[SFHG\s]+", head.upper())
-        match = (
-            _NAMED.match(line) if re.search("[:=]", head) else is_wordy and _IN_FIELDS.match(line)
-        )
-        name = re.sub("[ -]", "_", match[1].lower()) if match else ""
-        name = _ALIASES.get(name, name)
+        match = _name_and_value(line) if is_wordy or re.search("[:=γ]", head) else None
+        name = _setting(match[1]) if match else ""
         if match and name not in SETTINGS and re.fullmatch(r"[a-z]\d*", name) and name != "s":
             name = name.upper()
         elif match and name not in SETTINGS:
@@ -118,7 +122,25 @@ def _take_out_named(lines: list[Line], source: str) -> tuple[dict[str, Line], li
             rows.append((number, line))
         elif not any(row.strip(" \t,;") for _, row in rows[:20]):
             rows.clear()
+            titles += [] if head.startswith("#") else [(number, head)]
+    for number, title in titles:
+        for name in (_setting(word) for word in _MENTION.findall(title.lower())):
+            if name not in named:
+                cause = f"a title sets nothing. Add a line `{name}: VALUE`, or put # before this"
+                raise InputError(f"{source}, line {number}: {cause}")
     return named, rows
+
+
+def _name_and_value(line: str) -> re.Match[str] | None:
+    line = line.partition("#")[0].strip(" \t\xa0,;")
+    if re.search("[:=]", line):
+        return _NAMED.fullmatch(line)
+    return _SPACED.fullmatch(line) or _IN_FIELDS.fullmatch(line)
+
+
+def _setting(words: str) -> str:
+    name = re.sub("[ -]", "_", words.lower())
+    return _ALIASES.get(name, name)
 
 
 def _is_remark(line: str, is_on_top: bool) -> bool:
@@ -127,50 +149,19 @@ def _is_remark(line: str, is_on_top: bool) -> bool:
     return is_comment or (is_on_top and first.upper() not in _SYMBOLS and _number(first) is None)
 
 
-def _as_words(lines: list[Line], symbols: dict[str, float]) -> list[Line]:
+def _as_words(lines: list[Line], symbols: dict[str, float], source: str) -> list[Line]:
     """The rows, with white space between their cells."""
     filled = [index for index, (_, line) in enumerate(lines) if line.strip()]
     if not filled:
         return []
     for separator in ";\t,":
-        if table := _fields(
-            [line for line in lines if line[1].strip() or separator in line[1]], separator
-        ):
-            return table
+        if table := sheets.fields(lines, separator):
+            return sheets.grid_rows(table, source)
     rows = [(number, separate_cells(line)) for number, line in lines[filled[0] : filled[-1] + 1]]
     rows = [(number, line) for number, line in rows if line.strip()]
     # FrozenLake's maps have nothing between their letters.
     is_packed = all(set(line.strip().upper()) <= symbols.keys() for _, line in rows)
     return [(number, " ".join(line.strip())) for number, line in rows] if is_packed else rows
-
-
-def _fields(lines: list[Line], separator: str) -> list[Line] | None:
-    """If it is a spreadsheet's table, its rows. There, an empty field is an empty cell."""
-    if (
-        not any(separator in line for _, line in lines)
-        or max(len(line) for _, line in lines) > 30 * limits.GRID_SIDE
-    ):
-        return None
-    table = [[field.strip() for field in line.split(separator)] for _, line in lines]
-    fields = {field for row in table for field in row}
-    is_doubtful = separator == "," and len(lines) == 1 and re.search(r"\d,\d", lines[0][1])
-    if is_doubtful or any(len(field.split()) > 1 for field in fields):
-        return None
-    if fields & {
-        ".",
-        "_",
-    }:  # empty cells are spelled out, so wholly empty rows and columns are padding
-        if len({len(row) for row in table}) > 1:
-            return None
-        used = [column for column, cells in enumerate(zip(*table, strict=True)) if any(cells)]
-        pairs = [
-            (number, [row[i] for i in used])
-            for (number, _), row in zip(lines, table, strict=True)
-            if any(row)
-        ]
-    else:
-        pairs = [(number, row) for (number, _), row in zip(lines, table, strict=True)]
-    return [(number, " ".join(field or "." for field in row)) for number, row in pairs]
 
 
 def _read_cells(
