@@ -12,6 +12,8 @@ from support import case, write
 import pacman
 from pacman import InputError, load_grid, parse_grid, train_grid
 from pacman.core.files import bundled
+from pacman.gridworld.typed import parse_policy, parse_trials
+from pacman.gridworld.world import GridWorld
 
 
 def start(run):
@@ -193,6 +195,58 @@ def test_what_may_or_may_not_belong_to_the_grid_is_refused(text, message):
 
 def test_a_dot_keeps_an_empty_row_of_a_spreadsheet():
     assert parse_grid(".,,\n,,1\n,,\nS,,") == parse_grid(". . .\n. . 1\n. . .\nS . .")
+
+
+BOOK = GridWorld.make("book").mdp
+BEST = "E E E .\nN # N .\nN W W W"
+
+
+def read_policy(text):
+    policy = parse_policy(text, BOOK)
+    return policy.chances[policy.choice].tolist()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "E,E,E,\nN,,N,\nN,W,W,W",
+        "sep=;\nWeek 3: the best;;;\n;;;\nE;E;E;;\nN;;N;;\n;;;\nN;W;W;W;\n;;;",
+        "```\n# Exported today\nEEE.\n\nN#N.\nNWWW\n# the end\n```",
+        "R R R +1\nU # U -1\nU L L L",
+        "Right\tright\tright\tgood exit\nup\twall\tup\t\nup\tleft\tleft\tleft",
+    ],
+)
+def test_a_policy_is_the_same_however_it_was_saved(text):
+    assert read_policy(text) == read_policy(BEST)
+
+
+def test_a_policys_field_may_hold_several_moves():
+    assert read_policy("E,E,E,\nN E,,up/left,\nN,W,W,W") == read_policy("EEE.\nNE # NW .\nNWWW")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"E E E E\n{BEST}", "has 4 rows"),
+        (f"east east east east\n{BEST}", "has 4 rows"),
+        (BEST.replace("W W W", "W W end"), "not 'end'"),
+        ("E,E,E,\nN,,,\nN,W,W,W", r"line 2: \(3,2\) needs"),
+    ],
+)
+def test_a_policy_that_does_not_fit_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        read_policy(text)
+
+
+def test_trials_may_have_headings():
+    text = "```\nEpisode 1\n(3,3) (4,3).\nTrial 2:\n（3，2） (4,2)\nEpisode 3: (3,3) (4,3)\n```"
+    assert parse_trials(text, BOOK) == parse_trials("(3,3) (4,3)\n(3,2) (4,2)\n(3,3) (4,3)", BOOK)
+
+
+@pytest.mark.parametrize("text", ["(3,3)-.04→(4,3)+1", "(3,3) right (4,3)"])
+def test_a_trial_with_rewards_or_moves_is_told_where_those_come_from(text):
+    with pytest.raises(InputError, match="rewards come from the grid"):
+        parse_trials(text, BOOK)
 
 
 LINES = st.lists(

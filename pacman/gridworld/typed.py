@@ -1,7 +1,8 @@
 """Policies and trials as a student types them."""
 
 import re
-from itertools import pairwise
+import unicodedata
+from itertools import pairwise, takewhile
 
 from pacman.core import files
 from pacman.core.moves import ARROWS, LETTERS, NAMES
@@ -9,17 +10,23 @@ from pacman.core.policy import Policy
 from pacman.errors import InputError
 from pacman.gridworld.grid import Cell
 from pacman.gridworld.mdp import GridMDP
-from pacman.gridworld.reading import CELL, separate_cells
+from pacman.gridworld.reading import CELL, Line, separate_cells
 
-_MOVES = {
-    spelling: move
-    for spellings in (LETTERS[:4].lower(), NAMES[:4], ARROWS[:4], "^v><")
-    for move, spelling in enumerate(spellings)
+_ALPHABETS = LETTERS[:4].lower(), "udrl", ARROWS[:4], "^v><"
+_WORDS = {
+    word: move
+    for words in (NAMES[:4], ("up", "down", "right", "left"))
+    for move, word in enumerate(words)
 }
+_COMMENT = re.compile(r"""[\s"]*(```|#+\s*[^\W\d_]{3})""")
 _TRIAL_LABEL = re.compile(
-    r"""^["\s]*((trial\s*)?#\s*[0-9]+\s*[:.)]?|(trial\s*)?[0-9]+\s*[:.),;\t])""", re.IGNORECASE
+    r"""^["\s]*((trial|episode)\s*#?\s*[0-9]+\s*[:.)]?|#\s*[0-9]+\s*[:.)]?|[0-9]+\s*[:.),;\t])""",
+    re.IGNORECASE,
 )
-_BETWEEN_CELLS = re.compile(r"""[^\s,;"→⇝>-]""")
+_REWARD_OR_MOVE = re.compile(
+    rf"[)\]][\s,;_→>+−-]*(\.?[0-9]|({'|'.join(_WORDS)}|[nsew])\b)", re.IGNORECASE
+)
+_BETWEEN_CELLS = re.compile(r"""[^\s,;."→⇝>-]""")
 
 
 def parse_policy(text: str, mdp: GridMDP) -> Policy:
@@ -27,22 +34,18 @@ def parse_policy(text: str, mdp: GridMDP) -> Policy:
 
     Walls and exits may hold anything.
     """
-    lines = files.numbered_rows(separate_cells(text).lower())
-    if len(lines) != mdp.grid.height:
-        raise InputError(f"the policy has {len(lines)} rows, but the grid has {mdp.grid.height}")
+    lines = _policy_rows(text.lower(), mdp.grid.height)
     weights = mdp.allowed.copy()
     for (number, line), states in zip(lines, mdp.state_at.tolist(), strict=True):
-        tokens = line.split()
-        if len(tokens) == 1 and len(states) > 1:
-            tokens = list(tokens[0])
+        tokens = _policy_cells(line, len(states))
         if len(tokens) != len(states):
             raise InputError(
                 f"the policy's line {number} has {len(tokens)} cells, not the grid's {len(states)}"
             )
+        meanings = {token: _moves(token) for token in set(tokens)}
         for token, s in zip(tokens, states, strict=True):
             if s >= mdp.exits and not (s in mdp.specials and mdp.specials[s].is_passed_through):
-                moves = [_MOVES.get(part, -1) for part in ([token] if token in _MOVES else token)]
-                if not set(moves) <= set(mdp.actions(s)):
+                if not (moves := meanings[token]) or not set(moves) <= set(mdp.actions(s)):
                     where = f"the policy's line {number}: {mdp.label(s)}"
                     raise InputError(
                         f"{where} needs {' or '.join(mdp.grid.moves)}, not {token[:20]!r}"
@@ -52,18 +55,55 @@ def parse_policy(text: str, mdp: GridMDP) -> Policy:
     return Policy.of_weights(weights)
 
 
+def _policy_rows(text: str, height: int) -> list[Line]:
+    """A row of walls and exits may look like a remark, so only surplus lines are taken for one."""
+    rows = [row for row in files.numbered_rows(text) if row[1].strip(" \xa0")]
+    remarks = [row for row in rows if _COMMENT.match(row[1])]
+    remarks += takewhile(lambda row: _is_title(row[1]) or _COMMENT.match(row[1]), rows)
+    remarks += (row for row in reversed(rows) if not separate_cells(row[1]).strip())
+    surplus = {*list(dict.fromkeys(remarks))[: max(0, len(rows) - height)]}
+    if len(rows := [row for row in rows if row not in surplus]) != height:
+        raise InputError(f"the policy has {len(rows)} rows, but the grid has {height}")
+    return rows
+
+
+def _is_title(line: str) -> bool:
+    words = re.findall(r"[^\W\d_]{2,}", line)
+    return not all(map(_moves, words)) or not separate_cells(line).strip()
+
+
+def _policy_cells(line: str, width: int) -> list[str]:
+    for separator in ";\t,":
+        fields = [field.strip().strip('"') for field in line.split(separator)]
+        is_padded = len(fields) >= width and not any(fields[width:])
+        if separator in line and is_padded and len(fields[0].split()) < max(width, 2):
+            return fields[:width]
+    tokens = separate_cells(line).split()
+    return list(tokens[0]) if len(tokens) == 1 and width > 1 else tokens
+
+
+def _moves(cell: str) -> list[int]:
+    """Empty, unless all of it names moves."""
+    parts = cell.replace("/", " ").split()
+    if set(parts) <= _WORDS.keys():
+        return [_WORDS[part] for part in parts]
+    letters = "".join(parts)
+    return next(([*map(one.index, letters)] for one in _ALPHABETS if {*letters} <= {*one}), [])
+
+
 def parse_trials(text: str, mdp: GridMDP, source: str = "trials") -> list[list[int]]:
     """One trial a line: the cells in the order visited, ending at an exit."""
     trials: list[list[int]] = []
-    for number, line in files.numbered_rows(text):
+    for number, line in files.numbered_rows(unicodedata.normalize("NFKC", text)):
         is_title = not trials and not re.search(r"[(\[]\s*[0-9]+\s*[,; ]|[0-9]\s*,\s*[0-9]", line)
-        is_comment = line.lstrip().startswith("#") and not re.match(
+        is_comment = line.lstrip().startswith(("#", "```")) and not re.match(
             r"\s*#\s*[0-9]+[\s:.),;]*[(\[]", line
         )
-        if is_title or is_comment or not _BETWEEN_CELLS.search(line):
+        cells = _TRIAL_LABEL.sub("", line)
+        if is_title or is_comment or not _BETWEEN_CELLS.search(cells):
             continue
         try:
-            trials.append(_parse_trial(_TRIAL_LABEL.sub("", line), mdp))
+            trials.append(_parse_trial(cells, mdp))
         except InputError as error:
             raise InputError(f"{source}, line {number}: {error}") from None
     if not trials:
@@ -84,6 +124,11 @@ def parse_cells(line: str, mdp: GridMDP) -> list[Cell]:
 
 
 def _parse_trial(line: str, mdp: GridMDP) -> list[int]:
+    if _REWARD_OR_MOVE.search(line):
+        raise InputError(
+            "write only the cells: a trial's rewards come from the grid and its options, "
+            "and its moves from the policy"
+        )
     trial = [mdp.state(cell) for cell in parse_cells(line, mdp)]
     for s, s_next in pairwise(trial):
         if s < mdp.exits:
