@@ -1,20 +1,27 @@
 """`exercises`, `check` and `grade`, as a student and a teacher use them."""
 
 import csv
+import io
 import json
 import re
 import shlex
+import tempfile
+import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 from answers.learners import qlearn, td
 from answers.solvers import value
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import write
 
 import pacman
-from pacman.course import isolation
+from pacman.course import grading, handins, isolation
 from pacman.course.catalogue import find_exercise
+from pacman.course.handins import HandIn
 
 UNDISCOUNTED = td.wrong("no discount", "self.gamma * ", "")
 IN_PLACE = value.wrong("sweeping in place", "self.V.copy()", "self.V")
@@ -97,6 +104,7 @@ def test_a_users_file_with_the_grids_name_is_left_alone(cli):
         ("grade empty", "a folder for each student"),
         ("grade nowhere", "does not exist"),
         ("grade . --csv empty", "it is a folder"),
+        ("grade . --csv grades.xlsx", "end in .csv"),
         ("grade . --csv a.csv --gradescope b.json", "don't apply"),
     ],
 )
@@ -163,6 +171,7 @@ def test_files_are_found_as_people_hand_them_in(cli):
         "=1+1/__MACOSX/td.py": b"\0",
         "=1+1/.ipynb_checkpoints/td.py": b"",
         "renamed/td (1).py": source,
+        "notepad/td.py.txt": source,
         "twice/a/td.py": source,
         "twice/b/td.py": source,
         "utf-16/td.py": td.text.encode("utf-16"),
@@ -175,10 +184,108 @@ def test_files_are_found_as_people_hand_them_in(cli):
         Path("class", name).write_bytes(content)
     assert cli("grade class --exercise td").status == 0
     assert Path("grades.csv").read_text(encoding="utf-8").startswith('student,td,total\n"007",10,')
-    causes = {"renamed": "td (1).py", "twice": "several", "utf-16": "UTF-8", "zipped, é": "unpack"}
+    causes = {"notepad": "td.py.txt", "twice": "several", "utf-16": "UTF-8", "zipped, é": "unpack"}
     points = {name: float(row["td"]) for name, row in grades().items()}
-    assert points == {"007": 10, "'=1+1": 10} | dict.fromkeys(causes, 0)
+    assert points == {"007": 10, "'=1+1": 10, "renamed": 10} | dict.fromkeys(causes, 0)
     assert [name for name, cause in causes.items() if cause not in feedback(name)] == []
+
+
+def zipped(members):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()
+
+
+def hand_in(contents, folder="class"):
+    for name, content in contents.items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_bytes(content)
+
+
+@pytest.fixture
+def marks_by_content(monkeypatch):
+    """An answer is right if it says so, which spares a process for each."""
+
+    def check_apart(jobs, *_, **__):
+        for index, job in enumerate(jobs):
+            is_right = (job.folder / job.answer).read_bytes() == b"right"
+            yield index, job.exercise.verdict(int(is_right))
+
+    monkeypatch.setattr(grading, "check_apart", check_apart)
+    monkeypatch.setattr(type(find_exercise("td")), "rehearse", lambda *_, **__: None)
+
+
+def test_zips_and_canvas_downloads_are_graded_and_nobody_is_dropped_unsaid(cli, marks_by_content):
+    hand_in(
+        {
+            "a.zip": zipped({"hw/td.py": "right", "__MACOSX/td.py": ""}),
+            "b/Work.ZIP": zipped({"hw\\td.py": "right"}),
+            "c/hw/td.py": b"right",
+            "c/older.zip": zipped({"td.py": ""}),
+            "d_123_456_td-1.py": b"right",
+            "d_123_457_notes.txt": b"",
+            "e_LATE_124_458_hw.zip": zipped({"td.py": "right"}),
+            "f/td.py": b"",
+            "f/final/td.py": b"right",
+            "g/test_td.py": b"right",
+            "h/td.ipynb": b"",
+            "i/student_i_td.py": b"right",
+            "j.rar": b"",
+            "whose_td.py": b"right",
+            "index.html": b"",
+        }
+    )
+    before = set(Path("class").rglob("*"))
+    outcome = cli("grade class --exercise td")
+    right = ["a", "b", "c", "d_123", "e_124", "i"]
+    points = {name: row["td"] for name, row in grades().items()}
+    assert points == dict.fromkeys(right, "10") | dict.fromkeys("fghj", "0")
+    doubts = outcome.out.partition("Look at these")[2]
+    assert re.findall(r"^  (\S+):", doubts, re.MULTILINE) == ["whose_td.py", "d_123", *"fghij"]
+    assert f"and not {Path('final/td.py')}" in feedback("f")
+    assert set(Path("class").rglob("*")) == before
+
+
+def test_a_zip_over_the_limit_is_left_packed(marks_by_content, monkeypatch):
+    monkeypatch.setattr(handins, "UNPACKED_BYTES", 4)
+    hand_in({"a.zip": zipped({"td.py": "right"})})
+    assert "unpack" in pacman.grade("class", ["td"]).students["a"][0].feedback
+
+
+def test_another_exercises_answer_is_not_taken_for_a_renamed_one():
+    hand_in({"double-td.py": b""})
+    assert HandIn([Path("class")]).answers("td.py", ["td.py", "double-td.py"]) == []
+
+
+TD = find_exercise("td")
+NAMES = st.sampled_from(["td.py", "TD.PY", "td (1).py", "é", ".git", "td.py.txt", "x_1_2_td.py"])
+PATHS = st.lists(NAMES, min_size=1, max_size=3).map("/".join)
+ZIPS = st.dictionaries(PATHS, st.sampled_from(["right", ""]), max_size=3).map(zipped)
+
+
+@st.composite
+def damaged_zips(draw):
+    data = bytearray(draw(ZIPS))
+    for place in draw(st.lists(st.integers(0, len(data) - 1), max_size=2)):
+        data[place] = draw(st.integers(0, 255))
+    return bytes(data)
+
+
+@settings(max_examples=settings().max_examples // 4)
+@given(
+    st.dictionaries(PATHS, st.sampled_from([b"right", b""]), max_size=3),
+    st.dictionaries(st.sampled_from(["a.zip", "é/a.zip", "x_1_3_a.zip"]), damaged_zips()),
+)
+def test_any_folder_is_refused_or_graded(marks_by_content, loose, archives):
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in (loose | archives | {"sure/td.py": b"right"}).items():
+            with suppress(OSError):  # a file is in the way
+                hand_in({name: content}, folder)
+        students = pacman.grade(folder, [TD]).students
+    assert students["sure"][0].passed
+    assert ("a" in students) == ("a.zip" in archives)
+    assert all(verdict.points in (0, 10) for (verdict,) in students.values())
 
 
 def test_gradescopes_results_have_its_format(cli):

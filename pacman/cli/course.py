@@ -136,7 +136,7 @@ def grade(
     workers: int | None,
     as_json: bool,
 ) -> int:
-    """Grade a class. DIR has a folder for each student.
+    """Grade a class. DIR has a folder or a zip for each student, or Canvas's files.
 
     This runs the students' code with your rights. It is no sandbox: use an account, container or
     machine that has nothing to lose.
@@ -144,21 +144,25 @@ def grade(
     from pacman.cli.terminal import Terminal
     from pacman.core import files
     from pacman.course import grading
+    from pacman.course.handins import Roster
     from pacman.course.verdict import total
 
     if gradescope is not None and (table or feedback):
         raise InputError("--gradescope grades one student, so --csv and --feedback don't apply")
     output = Path(gradescope or table or "grades.csv")
+    if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"the grades are written as CSV, so {output} should end in .csv")
     files.check_writable(output)
     notes = Path(feedback or output.with_name(f"{output.stem}-feedback"))
-    students = {folder.resolve().name: folder} if gradescope else grading.students_in(folder, notes)
+    roster = Roster({folder.resolve().name: [folder]}) if gradescope else Roster.of(folder, notes)
+    students = roster.students
     if not gradescope:
         files.check_outputs([output, *(notes / name / "feedback.txt" for name in students)])
     with Terminal(as_json).open() as terminal:
         terminal.note("This runs the students' code with your rights. It is no sandbox.")
         with terminal.bar("Grading", None) as progress:
             grades = grading.grade(
-                students,
+                roster,
                 chosen,
                 seed=seed,
                 seconds=seconds,
@@ -180,9 +184,13 @@ def grade(
         for name, counts in grades.slips().items():
             often = ", ".join(f"{slip} ({count})" for slip, count in counts.most_common())
             terminal.say(f"Slips in {name}: {often}")
+        if grades.doubts:
+            terminal.say("\nLook at these yourself:", style="bold")
+        for doubt in grades.doubts:
+            terminal.say(f"  {doubt}")
         where = "" if gradescope else f", and each student's feedback in {notes}"
         terminal.say(f"\nThe grades are in {output}{where}")
-        terminal.json = {"seed": seed, "students": rows}
+        terminal.json = {"seed": seed, "students": rows, "doubts": grades.doubts}
     return 0
 
 

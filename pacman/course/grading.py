@@ -7,14 +7,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from pacman import limits
 from pacman.core import files
 from pacman.course.catalogue import ExerciseChoice, course
-from pacman.course.handins import HandIn, is_stray
+from pacman.course.exercise import Exercise
+from pacman.course.handins import HandIn, Roster
 from pacman.course.isolation import Job, Limits, check_apart
 from pacman.course.verdict import Verdict, total
-from pacman.errors import InputError
 
 Progress = Callable[[int, int], object]  # the answers done, and all
 
@@ -24,6 +25,7 @@ class Grades:
     exercises: list[str]
     students: dict[str, list[Verdict]]  # in the order of the exercises
     seed: int
+    doubts: list[str]  # about which file was meant, each after its student's name
 
     def slips(self) -> dict[str, Counter[str]]:
         """For each exercise that had any, how many students made each."""
@@ -76,19 +78,8 @@ def _write(path: files.PathLike, text: str) -> None:
     files.write_text(path, text.encode(errors="backslashreplace").decode())
 
 
-def students_in(folder: Path, but: Path | None = None) -> dict[str, Path]:
-    try:
-        inside = [path for path in sorted(folder.iterdir()) if not is_stray(path.name)]
-    except OSError as error:
-        raise InputError(f"can't read {folder}: {error.strerror}") from None
-    skipped = but and but.resolve()
-    if not (found := {p.name: p for p in inside if p.is_dir() and p.resolve() != skipped}):
-        raise InputError(f"{folder} must hold a folder for each student, and holds none")
-    return found
-
-
 def grade(
-    students: files.PathLike | Mapping[str, Path],
+    students: files.PathLike | Mapping[str, Path] | Roster,
     exercises: Iterable[ExerciseChoice] | None = None,
     *,
     seed: int = 0,
@@ -97,29 +88,55 @@ def grade(
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Grades:
-    """Check a folder that has a folder for each student. This runs their code, in no sandbox."""
-    folders = students if isinstance(students, Mapping) else students_in(Path(students))
+    """Check a folder that has each student's hand-in. This runs their code, in no sandbox."""
+    if isinstance(students, Mapping):
+        students = Roster({student: [Path(path)] for student, path in students.items()})
+    roster = students if isinstance(students, Roster) else Roster.of(Path(students))
     chosen, seed = course(exercises), limits.whole("seed", seed, 0, limits.SEED)
     bounds = Limits.of(seconds, megabytes, workers)
-    verdicts: dict[tuple[str, str], Verdict] = {}
-    jobs: dict[tuple[str, str], Job] = {}
-    for student, folder in folders.items():
-        hand_in = HandIn(folder.resolve())
-        for exercise in chosen:
-            if len(found := hand_in.candidates(exercise.file_name)) == 1:
-                # It runs in its own folder, so that the feedback names no path of the teacher's.
-                place = hand_in.folder / found[0].parent
-                jobs[student, exercise.name] = Job(exercise, Path(found[0].name), place)
-            else:
-                trouble = hand_in.trouble(exercise.file_name)
-                verdicts[student, exercise.name] = exercise.verdict(0, trouble)
     for exercise in chosen:
         exercise.rehearse(seed, in_full=True)
-    keys = list(jobs)
-    outcomes = check_apart(list(jobs.values()), seed, bounds, is_rehearsed=True)
-    for done, (index, verdict) in enumerate(outcomes, 1):
-        verdicts[keys[index]] = verdict
-        if progress:
-            progress(done, len(jobs))
+    known = {exercise.file_name for exercise in chosen}
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        found: dict[tuple[str, str], _Answer] = {}
+        for student, parts in roster.students.items():
+            hand_in = HandIn((part.absolute() for part in parts), Path(scratch))
+            found |= {(student, one.name): _Answer(hand_in, one, known) for one in chosen}
+        jobs = {key: answer.job for key, answer in found.items() if answer.job}
+        keys = list(jobs)
+        outcomes = check_apart(list(jobs.values()), seed, bounds, is_rehearsed=True)
+        for done, (index, verdict) in enumerate(outcomes, 1):
+            found[keys[index]].take(verdict)
+            if progress:
+                progress(done, len(jobs))
+    doubts = [
+        f"{name}: not graded, since it is in no student's folder" for name in roster.unclaimed
+    ]
+    doubts += [f"{student}: {one.doubt}" for (student, _), one in found.items() if one.doubt]
     names = [exercise.name for exercise in chosen]
-    return Grades(names, {s: [verdicts[s, name] for name in names] for s in folders}, seed)
+    verdicts = {s: [found[s, name].verdict for name in names] for s in roster.students}
+    return Grades(names, verdicts, seed, doubts)
+
+
+class _Answer:
+    """Which file is a student's answer, and any doubt of that which the teacher should hear."""
+
+    def __init__(self, hand_in: HandIn, exercise: Exercise, known: set[str]) -> None:
+        name = exercise.file_name
+        self._paths, self.job = hand_in.answers(name, known), None
+        self._others = [path for path in hand_in.copies(name, known) if path not in self._paths]
+        if len(self._paths) == 1:
+            # It runs in its own folder, so that the feedback names no path of the teacher's.
+            place = hand_in.files[self._paths[0]]
+            self.job = Job(exercise, Path(place.name), place.parent)
+            is_renamed = place.name.lower() != name
+            self.doubt = f"{self._paths[0]} was graded as {name}." if is_renamed else None
+        else:
+            self.doubt = hand_in.trouble(name, self._paths)
+        self.verdict = exercise.verdict(0, self.doubt or f"{name} is missing.")
+
+    def take(self, verdict: Verdict) -> None:
+        if self._others and not verdict.passed:
+            self.doubt = f"{self._paths[0]} was graded, and not {self._others[0]}."
+        verdict.lines += [self.doubt] if self.doubt else []
+        self.verdict = verdict

@@ -31,10 +31,10 @@ def check_files(
 def _answers(given: str, own: dict[str, Exercise]) -> list[tuple[Path, Exercise]]:
     path, names = Path(given), [*own, *files.bundled("exercises", ".py")]
     if path.is_dir():
-        hand_in = HandIn(path)
+        hand_in = HandIn([path])
         found = {name: hand_in.candidates(f"{name}.py") for name in names}
         for name in (name for name in names if len(found[name]) > 1):
-            raise InputError(f"{path}: {hand_in.trouble(f'{name}.py')}")
+            raise InputError(f"{path}: {hand_in.trouble(f'{name}.py', found[name])}")
         answers = {name: path / found[name][0] for name in names if found[name]}
         if not answers:
             raise InputError(f"{path} holds no answer. Their names are {'.py, '.join(names)}.py")
