@@ -1,19 +1,24 @@
 """Gymnasium's environments, and bare tables, as worlds."""
 
 import json
+import re
 import zipfile
 from contextlib import suppress
+from itertools import chain
 
 import gymnasium
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from pytest import approx
-from support import case, totals
+from support import case, totals, write
 
 import pacman
 from pacman import InputError, from_gym, train_gym
+from pacman.gym.sheet import parse_sheet
+from pacman.gym.table import Table
 from pacman.ui.environment import EnvironmentScene
 
 KNOWN = {"FrozenLake-v1": 0.54203, "FrozenLake8x8-v1": 0.41464}
@@ -71,6 +76,11 @@ def test_a_bare_table_by_hand():
         ([[[(1, 0, float("nan"), True)]]], "a reward in"),
         ([[[(2, 0, 0, True), (-1, 0, 1, True)]]], "a probability in"),
         ([[]], "has no moves"),
+        ([[[(1, 0, 1, "False")]]], "terminated must be True or False"),
+        ([[[(1, 0, 1, float("nan"))]]], "terminated must be True or False"),
+        (np.ones((2, 2, 2)), "must be a list of"),
+        ({"cool": {"go": [(1, "col", 0)]}}, r"P\[cool\]\[go\].*'col'. Did you mean cool"),
+        ({"cool": {"go": [(0.5, "cool", 0)]}}, r"P\[cool\]\[go\] add up to 0.5"),
     ],
 )
 def test_a_bad_table_is_refused(table, message):
@@ -95,6 +105,111 @@ def test_any_table_is_refused_or_satisfies_bellmans_equation(rows, gamma):
         )
         assert V[0] == approx(max(sums), abs=1e-5)
         assert run.policy_loss() < 1e-5
+
+
+RACING = {
+    "cool": {"slow": [(1, "cool", 1)], "fast": [(0.5, "cool", 2), (0.5, "warm", 2)]},
+    "warm": {"slow": [(0.5, "cool", 1), (0.5, "warm", 1)], "fast": [(1, "hot", -10, True)]},
+}
+SHEET = """\
+state,action,next state,probability,reward
+cool,slow,cool,1,1
+cool,fast,cool,0.5,2
+cool,fast,warm,0.5,2
+warm,slow,cool,0.5,1
+warm,slow,warm,0.5,1
+warm,fast,hot,1,-10
+"""
+
+
+def test_the_lectures_racing_car_by_its_names():
+    run = train_gym("value", RACING, gamma=1, iterations=2)
+    assert run.values == approx({"cool": 3.5, "warm": 2.5, "hot": 0})
+    assert run.policy == {"cool": "fast", "warm": "slow", "hot": None}
+    assert run.world.state("warm").observation == "warm"
+    policy = write("policy.txt", "Slow, slow")
+    slow = train_gym("evaluate", from_gym(RACING, start="warm"), gamma=0.5, policy=policy)
+    assert (slow.values["cool"], slow.optimal_value) == approx((2, 2.5))
+
+
+def test_a_save_keeps_the_names():
+    run = train_gym("qlearn", RACING, episodes=3, seed=0)
+    assert pacman.load(pacman.save(run)).policy == run.policy
+
+
+def test_a_table_that_has_been_through_json():
+    run = train_gym("value", json.loads(json.dumps(P)), gamma=0.8)
+    assert run.values == approx({"0": 1.7, "1": 3})
+
+
+def test_a_table_from_a_file(cli):
+    outcome = cli(f"gym {write('car.csv', SHEET)} --gamma 0.5 --env start=warm --headless")
+    assert "cool 3.5000 fast warm 2.5000 slow hot" in " ".join(outcome.out.split())
+    assert "Best value   2.5000" in outcome.out
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Racing, week 1\n,,,,\n{SHEET},,,,\n# the end\n",
+        SHEET.replace(",", ";").replace("0.5", "0,5"),
+        SHEET.replace(",", "\t").replace("0.5", "50%").replace("-", "−"),
+        SHEET.replace(",", "   ").replace("0.5", "1/2"),
+        SHEET.replace("\n", ",\r\n\r\n").replace("warm,slow,warm", ' WARM , Slow ,"Warm"'),
+        SHEET.replace("state,action,next state,probability,reward", "S,A,S',P,R,Notes"),
+    ],
+)
+def test_a_table_is_the_same_however_it_was_saved(text):
+    assert parse_sheet(text, "car.csv") == parse_sheet(SHEET, "car.csv")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (",probability", "", "needs a heading"),
+        ("reward", "reward,final", "line 1: unknown column 'final'"),
+        ("reward", "reward,r", "line 1: two columns"),
+        ("cool,0.5,2", "cool,0,5,2", "line 3: '2' is under no heading"),
+        ("cool,fast,warm", ",,warm", "line 4: the state is empty"),
+        ("cool,0.5,2", "cool,02-Jan,2", "line 3: the probability '02-Jan' is not a number"),
+        ("-10", '"-1,000"', "line 7: .*ambiguous"),
+        ("reward\ncool,slow,cool,1,1", "reward,done\ncool,slow,cool,1,1,maybe", "line 2: .*maybe"),
+    ],
+)
+def test_a_bad_file_is_refused_by_line(old, new, message):
+    with pytest.raises(InputError, match=f"^car.csv.*{message}"):
+        parse_sheet(SHEET.replace(old, new), "car.csv")
+
+
+PIECES = st.sampled_from(["", "cool", "done", "1", "0", "1e999", "1/0", '"', ",", "\n"]) | st.text()
+
+
+@given(st.lists(st.tuples(st.integers(0, 68), PIECES), max_size=3), st.sampled_from(",;\t "))
+def test_any_damaged_file_is_refused_or_has_chances_that_add_up(damage, separator):
+    pieces = re.split("([,\n])", SHEET)
+    for place, piece in damage:
+        pieces[place] = piece
+    with suppress(InputError):
+        table = Table.of(parse_sheet("".join(pieces).replace(",", separator), "car.csv"))
+        table.listed()
+        for outcomes in filter(None, chain(*table.P)):
+            assert sum(chance for chance, *_ in outcomes) == approx(1)
+
+
+LEAVES = st.sampled_from([0, 1, 0.5, -1, True, None, "a", "0", float("nan"), 10**400, (0, 1)])
+KEYS = st.sampled_from([0, 1, "a", "0", (0, 1)])
+ODD = st.lists(st.lists(LEAVES, min_size=2, max_size=5), max_size=2) | LEAVES
+
+
+@given(
+    st.dictionaries(KEYS, st.dictionaries(KEYS, ODD | st.just([(1, 0, 1, True)])) | ODD),
+    st.none() | LEAVES | st.dictionaries(KEYS, LEAVES),
+)
+def test_any_object_is_refused_or_is_a_table(table, start):
+    with suppress(InputError):
+        found = from_gym(table, start)
+        found.table.listed()
+        assert found.parse(found.rows(), "again") == found
 
 
 def test_keywords_reach_the_environment(cli):

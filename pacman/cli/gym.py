@@ -25,7 +25,7 @@ def environment(id_: str, assignments: Iterable[str]) -> Environment:
     keywords: dict[str, object] = {}
     for assignment in assignments:
         key, equals, text = (part.strip() for part in assignment.partition("="))
-        if not (equals and key.isidentifier()) or key in (*keywords, "source", "start"):
+        if not (equals and key.isidentifier()) or key in (*keywords, "source"):
             raise InputError(f"--env takes KEY=VALUE, each key once, and not {assignment!r:.60}")
         keywords[key] = _TRUTHS.get(text.lower(), text)
         with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
@@ -68,11 +68,17 @@ def _report(run: GymRun, terminal: Terminal) -> None:
     if isinstance(world, GymWorld):
         values, policy = run.values, run.policy
         terminal.json |= {"values": values, "policy": policy}
+        if isinstance(values, dict) and isinstance(policy, dict):
+            values, policy = [*values.values()], [*policy.values()]
         assert isinstance(values, list)
         assert isinstance(policy, list)
         if world.size <= PRINTED_STATES:
             rows = [
-                [str(s), "?" if value is None else f"{value:z.4f}", "" if a is None else str(a)]
+                [
+                    str(world.options.layout.observation(s)),
+                    "?" if value is None else f"{value:z.4f}",
+                    "" if a is None else str(a),
+                ]
                 for s, (value, a) in enumerate(zip(values, policy, strict=True))
             ]
             terminal.say()

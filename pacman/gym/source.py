@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import json
 import math
+import os
 import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from pacman import limits
 from pacman.errors import InputError, Notice
+from pacman.gym import sheet
+from pacman.gym.names import Names, known
 from pacman.gym.table import Table
 
 if TYPE_CHECKING:
@@ -47,7 +51,13 @@ class Environment:
     def states(self) -> int:
         return math.prod(count for _, count in self.parts)
 
+    @property
+    def names(self) -> Names | None:
+        return self.table.names if self.table else None
+
     def number(self, observation: object) -> int:
+        if self.names:
+            return self.names.states.index(known(observation, self.names.states))
         values, number = np.ravel(np.asarray(observation)).tolist(), 0
         for value, (lowest, count) in zip(values, self.parts, strict=False):
             if len(values) != len(self.parts) or value not in range(lowest, lowest + count):
@@ -55,7 +65,9 @@ class Environment:
             number = number * count + int(value) - lowest
         return number
 
-    def observation(self, number: int) -> int | tuple[int, ...]:
+    def observation(self, number: int) -> int | str | tuple[int, ...]:
+        if self.names:
+            return self.names.states[number]
         values = list[int]()
         for lowest, count in reversed(self.parts):
             number, value = divmod(number, count)
@@ -82,6 +94,7 @@ class Environment:
         """As lines of JSON. With a model, they make the world without Gymnasium."""
         head = {k: getattr(self, k) for k in ("parts", "actions", "is_tuple", "time_limit", "id")}
         head |= {"keywords": self.keywords, "starts": self.table and self.table.starts}
+        head |= {"names": self.names} if self.names else {}
         return [json.dumps(part) for part in (head, *(self.table.P if self.table else ()))]
 
     @classmethod
@@ -89,7 +102,8 @@ class Environment:
         try:
             head, *P = map(json.loads, rows)
             *parts, actions = ((int(a), int(b)) for a, b in (*head["parts"], head["actions"]))
-            table = Table.of(P, dict(head["starts"])) if P else None
+            names = Names(*(tuple(map(str, n)) for n in head["names"])) if "names" in head else None
+            table = Table.of(P, dict(head["starts"]), names) if P else None
             limit = head["time_limit"] and limits.whole("", head["time_limit"], 1, limits.COUNT)
             found = cls(name, tuple(parts), actions, bool(head["is_tuple"]), table, limit)
             id_, keywords = head["id"] and str(head["id"]), dict(head["keywords"])
@@ -111,20 +125,26 @@ class Environment:
 
 
 def from_gym(source: object, start: object = None, **keywords: object) -> Environment:
-    """From an ID, an environment or a bare table `P`.
+    """From an ID, an environment, a bare table `P` or a table's file.
 
     `keywords` go to `gymnasium.make`. `start` is for a table: a state, or each one's probability.
     """
-    is_table = isinstance(source, Mapping | list | tuple | np.ndarray)
-    if keywords and not isinstance(source, str):
+    is_file = isinstance(source, os.PathLike) or (
+        isinstance(source, str) and source.lower().endswith(sheet.SUFFIXES)
+    )
+    is_table = is_file or isinstance(source, Mapping | list | tuple | np.ndarray)
+    if keywords and (is_file or not isinstance(source, str)):
         raise InputError(f"{next(iter(keywords))} doesn't apply: only an ID takes keywords")
     if start is not None and not is_table:
         raise InputError("start is for a bare table: an environment has its own")
     if isinstance(source, Environment):
         return source
     if is_table:
-        table = Table.of(source, start)
-        return Environment("table", ((0, len(table.P)),), (0, table.moves), table=table)
+        path = Path(str(source)) if is_file else None
+        table = Table.of(sheet.load_sheet(path) if path else source, start)
+        return Environment(
+            path.stem if path else "table", ((0, len(table.P)),), (0, table.moves), table=table
+        )
     import gymnasium
 
     if not isinstance(source, str | gymnasium.Env):

@@ -14,10 +14,10 @@ from pacman import limits
 from pacman.core.listed import Listing
 from pacman.core.moves import MoveSets, distinct_rows
 from pacman.errors import InputError
+from pacman.gym.names import FORM, Names, has_names, without_names
 from pacman.jit import Bools, Ints
 
 Outcome = tuple[float, int, float, bool]
-FORM = "(probability, next state, reward, terminated)"
 
 
 @dataclass(frozen=True)
@@ -26,26 +26,36 @@ class Table:
 
     P: tuple[tuple[tuple[Outcome, ...], ...], ...]
     starts: tuple[tuple[int, float], ...]
+    names: Names | None = None
 
     @classmethod
-    def of(cls, P: object, start: object = None) -> Table:
+    def of(cls, P: object, start: object = None, names: Names | None = None) -> Table:
+        """`names` are for a P that has numbers in their place."""
+        if isinstance(P, Mapping) and has_names(P):
+            P, start, names = without_names(P, start)
         rows = _numbered(P, "P", limits.GYM_STATES)
-        if not rows or None in rows:
-            missing = f"it lacks state {rows.index(None)}" if rows else "it is empty"
+        if not rows or (gaps := [s for s, row in enumerate(rows) if row is None]):
+            missing = f"it lacks state {gaps[0]}" if rows else "it is empty"
             raise InputError(f"P needs each state from 0 up, but {missing}")
         moves = [_numbered(row, f"P[{s}]", limits.GYM_MOVES) for s, row in enumerate(rows)]
         width = max(1, *map(len, moves))
         if width * len(rows) > limits.GYM_PAIRS:
             raise InputError(f"P is over the limit of {limits.GYM_PAIRS:,} states times moves")
+        states, actions = names or (range(len(rows)), range(width))
+        if (len(states), len(actions)) != (len(rows), width):
+            raise InputError("P's names don't fit it")
         table = tuple(
-            tuple(_outcomes(given, f"P[{s}][{a}]", len(rows)) for a, given in enumerate(row))
+            tuple(
+                _outcomes(given, f"P[{states[s]}][{actions[a]}]", len(rows))
+                for a, given in enumerate(row)
+            )
             + ((),) * (width - len(row))
             for s, row in enumerate(moves)
         )
         starts = _starts(0 if start is None else start, len(rows))
         for s in (s for s, _ in starts if not any(table[s])):
-            raise InputError(f"the start, state {s}, has no moves")
-        return cls(table, starts)
+            raise InputError(f"the start, state {states[s]}, has no moves")
+        return cls(table, starts, names)
 
     @property
     def moves(self) -> int:
@@ -109,14 +119,17 @@ def _outcomes(given: object, name: str, states: int) -> tuple[Outcome, ...]:
     merged: dict[tuple[int, float, bool], float] = {}
     for outcome in given:
         try:
-            chance, to, reward, ended = outcome
+            chance, to, reward, ended = (*outcome, False) if len(outcome) == 3 else outcome
             chance, to, reward = float(chance), operator.index(to), float(reward)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             raise InputError(f"{name} must be a list of {FORM}, but has {outcome!r:.60}") from None
         if not (0 <= chance <= 1 + 1e-9 and 0 <= to < states and abs(reward) <= limits.REWARD):
             limits.number(f"a probability in {name}", min(chance, max(1, chance - 1e-9)), 0, 1)
             limits.whole(f"a next state in {name}", to, 0, states - 1)
             limits.reward(f"a reward in {name}", reward)
+        # The text "False", and NaN, would count as true.
+        if not isinstance(ended, int | float | np.generic) or ended not in (False, True):
+            raise InputError(f"in {name}, terminated must be True or False, not {ended!r:.40}")
         if chance:
             merged[to, reward, bool(ended)] = merged.get((to, reward, bool(ended)), 0.0) + chance
     total = _total(merged.values(), f"the probabilities in {name}") if merged else 1.0

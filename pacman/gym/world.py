@@ -30,7 +30,7 @@ class GymState(FiniteState):
     _noun_ = "a state of a Gymnasium environment"
 
     @property
-    def observation(self) -> int | tuple[int, ...]:
+    def observation(self) -> int | str | tuple[int, ...]:
         """As the environment gives it. Plain Python only."""
         layout, shown = cast("tuple[Environment, Ints]", self.space.legend)
         return layout.observation(int(shown[self.number]))
@@ -65,7 +65,8 @@ def _usual_moves(options: GymOptions) -> int:
 def _name_things(world: GymWorld | Stepped, shown: Ints) -> None:
     layout = world.options.layout
     world.space.legend = layout, shown
-    names = [str(layout.actions[0] + a) for a in range(world.moves)]
+    numbers = (str(layout.actions[0] + a) for a in range(world.moves))
+    names = list(layout.names.actions if layout.names else numbers)
     world.move_names = world.move_letters = world.move_arrows = names
     if world.options.features:
         world.use_one_hot_features()
@@ -91,23 +92,30 @@ class GymWorld(Described, ModelledWorld[GymState]):  # type: ignore[misc]
         return self.options.layout.states
 
     def arranged(self, per_state: NDArray[np.object_]) -> object:
-        return per_state[: self.size].tolist()
+        listed, names = per_state[: self.size].tolist(), self.options.layout.names
+        return dict(zip(names.states, listed, strict=True)) if names else listed
 
     def seen(self, mdp: MDP) -> Bools:
         return super().seen(mdp) | mdp.ending
 
     def move_label(self, a: int) -> object:
-        return a
+        return self.move_names[a] if self.options.layout.names else a
 
     def read_policy(self, text: str, mdp: MDP) -> Policy:
-        words = re.findall(r"[^\s,;\[\]]+", text)
-        if len(words) != self.size or not all(word in self.move_names for word in words):
+        """An action for each state. Those that have no moves may be left out."""
+        numbers = {name.casefold(): a for a, name in enumerate(self.move_names)}
+        fields = [field.strip(" \"'").casefold() for field in re.split(r"[\r\n\t,;\[\]]", text)]
+        words = [w for field in fields for w in ([field] if field in numbers else field.split())]
+        acting = np.flatnonzero(~mdp.ending[: self.size])
+        if len(words) not in (self.size, len(acting)) or not set(words) <= numbers.keys():
             raise InputError(
-                f"the policy must be optimal, random, one action from 0 to {self.moves - 1}, or "
-                f"an action for each of the {self.size:,} states"
+                f"the policy must be optimal, random, one action ({', '.join(self.move_names[:8])}"
+                f"{'...' * (self.moves > 8)}), or an action for each of the {self.size:,} states"
             )
+        choice = np.zeros(mdp.size, int)
+        choice[acting if len(words) < self.size else slice(self.size)] = [*map(numbers.get, words)]
         try:
-            return Policy.of_moves(mdp, [*map(int, words)] + [0] * (mdp.size - self.size))
+            return Policy.of_moves(mdp, choice)
         except ValueError as error:
             raise InputError(str(error)) from None
 
