@@ -1,3 +1,4 @@
+import threading
 from pathlib import Path
 
 import pytest
@@ -93,3 +94,27 @@ def test_a_refused_edit_or_undo_changes_nothing(editing):
     edit.driver.scene.adjust("gamma", 0.9)
     edit.driver.tap("z")
     assert "no exit" in edit.grid.description
+
+
+@pytest.mark.parametrize(("answer", "saves"), [("s", 1), ("d", 0)])
+def test_leaving_asks_about_an_edited_grid(editing, answer, saves):
+    edit = editing()
+    edit.use("wall", (4, 1))
+    edit.driver.tap("escape")
+    assert edit.driver.scene.title == "Save your grid?"
+    edit.driver.tap(answer)
+    assert (edit.driver.app.scenes, len([*Path().glob("runs/*.grid")])) == ([], saves)
+
+
+def test_leaving_asks_during_a_wait_too_but_not_after_a_save(editing):
+    edit = editing()
+    edit.use("wall", (4, 1))
+    scene, done = edit.driver.scene, threading.Event()
+    scene._wait_for(done.wait)
+    edit.driver.app.go_back()
+    done.set()
+    assert edit.driver.scene.title == "Save your grid?"
+    edit.driver.tap("escape")
+    edit.driver.reach(GridScene)
+    edit.driver.tap("f5", "escape")
+    assert edit.driver.app.scenes == []

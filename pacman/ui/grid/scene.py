@@ -1,5 +1,6 @@
 """The grid window: keys, the mouse and time, turned into the lab's actions."""
 
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -21,6 +22,7 @@ from pacman.learning.solver import Solver
 from pacman.learning.table import TableAgent
 from pacman.ui.busy import Busy
 from pacman.ui.canvas import Canvas, Hotspot, Layer, Point
+from pacman.ui.dialogs import Answers, Question
 from pacman.ui.grid.board import Board
 from pacman.ui.grid.controls import draw_controls
 from pacman.ui.grid.editor import Editor
@@ -41,10 +43,26 @@ def _place_in_the_lectures(kind: type[Agent]) -> int:
     return [issubclass(kind, family) for family in families].index(True)
 
 
+class _Waiting(Busy):
+    """Stands in for a scene, whose unsaved work it guards meanwhile."""
+
+    def __init__(self, scene: Scene, action: Callable[[], object]) -> None:
+        def work() -> Scene:
+            scene.attempt(action)
+            return scene
+
+        super().__init__(work)
+        self._scene = scene
+
+    def objects_to_leaving(self, leave: Callable[[], object]) -> bool:
+        return self._scene.objects_to_leaving(leave)
+
+
 class GridScene(Scene):
     def __init__(self, lab: Lab, view: str = VALUES) -> None:
         self.lab, self.board, self.curves = lab, Board(view), Layer()
         self.editor = Editor(lab.run.world.layout, self._adopt)
+        self._saved = self.editor.grid
         self.running, self.speed = False, 3
         self._first_agent = lab.run.request
         self._owed = 0.0  # moves that time has earned and that aren't made yet
@@ -82,13 +100,8 @@ class GridScene(Scene):
 
     def _wait_for(self, action: Callable[[], object]) -> None:
         """Slow work, with the window still answering."""
-
-        def work() -> Scene:
-            self.attempt(action)
-            return self
-
         self.running, self._finishing = False, None
-        self.app.replace(Busy(work))
+        self.app.replace(_Waiting(self, action))
 
     def toggle_running(self) -> None:
         self.running, self._owed = not self.running, 1.0
@@ -162,11 +175,24 @@ class GridScene(Scene):
     def _adopt(self, grid: Grid) -> None:
         self.lab, self._finishing = self.lab.afresh(grid), None
 
-    def save(self) -> None:
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
         with self.reporting():
             path = files.new_name(self.lab.run.world.name, ".grid")
             files.write_text(path, str(self.lab.run.world.options.grid_with_settings))
+            self._saved = self.editor.grid
             self.app.notify(f"Saved to {path}")
+            print(f"Your grid is in {path}", file=sys.stderr)  # the window may be closing
+            then()
+
+    def objects_to_leaving(self, leave: Callable[[], object]) -> bool:
+        def discard() -> None:
+            self._saved = self.editor.grid
+            leave()
+
+        if is_unsaved := self.editor.grid != self._saved:
+            answers: Answers = {"Save": partial(self.save, leave), "Discard": discard}
+            self.app.push(Question("Save your grid?", "It has changes that aren't saved.", answers))
+        return is_unsaved
 
     def update(self, seconds: float) -> None:
         pace = max(self.speed, 1 / STEP_SECONDS) if self.running else 1 / STEP_SECONDS
