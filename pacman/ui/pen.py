@@ -1,8 +1,9 @@
 """The few strokes that a drawing is made of, so that one drawing serves the screen and print."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pygame
@@ -17,17 +18,33 @@ Colors = NDArray[np.uint8]  # the last axis is red, green and blue
 Anchor = Literal["midleft", "center", "midright"]
 
 
-class Pen(Protocol):
+class Label(NamedTuple):
+    text: str
+    at: Spot
+    size: int
+    color: Color
+    anchor: Anchor
+    bold: bool
+    width: int  # that it must fit in
+
+
+class Pen(ABC):
     """Lengths are in pixels, and y grows downwards."""
 
     unit: float  # pixels for each of a 1280x720 screen's
 
+    @abstractmethod
     def polygon(self, corners: Sequence[Spot], color: Color) -> None: ...
 
+    @abstractmethod
     def line(self, points: Sequence[Spot], color: Color, width: float) -> None: ...
 
+    @abstractmethod
     def mosaic(self, area: Rect, colors: Colors) -> None:
         """Fill the area with tiles, given in rows from the top."""
+
+    @abstractmethod
+    def write(self, label: Label) -> None: ...
 
     def text(
         self,
@@ -38,10 +55,11 @@ class Pen(Protocol):
         anchor: Anchor = "center",
         bold: bool = False,
         width: float = 8000,
-    ) -> None: ...
+    ) -> None:
+        self.write(Label(text, at, round(size), color, anchor, bold, round(width)))
 
 
-class ScreenPen:
+class ScreenPen(Pen):
     def __init__(self, canvas: Canvas) -> None:
         self.surface, self.unit = canvas.surface, canvas.unit
 
@@ -69,18 +87,10 @@ class ScreenPen:
         scale = pygame.transform.smoothscale if shrinks else pygame.transform.scale
         self.surface.blit(scale(tiles, area.size), area)
 
-    def text(
-        self,
-        text: str,
-        at: Spot,
-        size: float,
-        color: Color,
-        anchor: Anchor = "center",
-        bold: bool = False,
-        width: float = 8000,
-    ) -> None:
-        image = lettering(text, round(size), color, bold, round(width))
-        self.surface.blit(image, image.get_rect(**{anchor: (round(at[0]), round(at[1]))}))
+    def write(self, label: Label) -> None:
+        image = lettering(label.text, label.size, label.color, label.bold, label.width)
+        x, y = label.at
+        self.surface.blit(image, image.get_rect(**{label.anchor: (round(x), round(y))}))
 
 
 def text_width(text: str, size: float, bold: bool = False) -> int:

@@ -15,7 +15,7 @@ from pygame import Rect
 
 from pacman.core import files
 from pacman.ui.canvas import fitted
-from pacman.ui.pen import Anchor, Colors, Spot
+from pacman.ui.pen import Colors, Label, Pen, Spot
 from pacman.ui.theme import Color
 
 POINTS_PER_INCH = 72  # so that a pixel of the drawing is a point of the page
@@ -40,7 +40,7 @@ def _paint(color: Sequence[int]) -> Paint:
     return color[0] / 255, color[1] / 255, color[2] / 255, 1.0
 
 
-class PrintPen:
+class PrintPen(Pen):
     unit = 1.0
 
     def __init__(self, axes: Axes) -> None:
@@ -69,25 +69,16 @@ class PrintPen:
             corners = (left, top), (right, top), (right, bottom), (left, bottom)
             self.polygon(corners, colors[row, column].tolist())
 
-    def text(
-        self,
-        text: str,
-        at: Spot,
-        size: float,
-        color: Color,
-        anchor: Anchor = "center",
-        bold: bool = False,
-        width: float = 8000,
-    ) -> None:
-        text, size = fitted(text, round(size), bold, width)
+    def write(self, label: Label) -> None:
+        text, size = fitted(label.text, label.size, label.bold, label.width)
         self._axes.text(
-            at[0],
-            at[1] + size * CAP_HEIGHT / 2,
+            label.at[0],
+            label.at[1] + size * CAP_HEIGHT / 2,
             text,
             size=size,
-            color=_paint(color),
-            weight="bold" if bold else "normal",
-            horizontalalignment=anchor.removeprefix("mid"),
+            color=_paint(label.color),
+            weight="bold" if label.bold else "normal",
+            horizontalalignment=label.anchor.removeprefix("mid"),
             zorder=self.flush(),
         )
 
