@@ -1,5 +1,6 @@
 """What a grid file can say, and the worlds of Sutton and Barto that it is needed for."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from support import case, write
 import pacman
 from pacman import InputError, load_grid, parse_grid, train_grid
 from pacman.core.files import bundled
+from pacman.gridworld.options import Trials
 from pacman.gridworld.typed import parse_policy, parse_trials
 from pacman.gridworld.world import GridWorld
 
@@ -285,3 +287,49 @@ def test_any_rich_grid_is_refused_or_satisfies_bellmans_equation(
             assert V[s] == pytest.approx(max(sums), abs=1e-5)
         assert run.policy_loss() < 1e-5
         assert train_grid("policy", run.world.layout, **options).rms_error() < 1e-5
+
+
+BITS = st.sampled_from(
+    [*'.#SA,;:= \t\n"(/', "", "1", "-1e9", "0.5", "(1,1)", "(9,9)", "wind", "gamma", "to", "Title"]
+) | st.text(max_size=3)
+DAMAGE = st.lists(st.tuples(st.integers(0, 200), BITS), max_size=3)
+RICH = """My grid
+gamma: 0.9
+noise 0.1
+max moves: 20
+initial value: 1
+reward on: entry
+bump: -1
+moves: NEW
+wind: 0 1 -1
+A: reward 2, to (1,1), on leaving
+"""
+
+
+def damaged(text, damage):
+    pieces = re.findall(r"[\w.]+|\W", text)
+    for place, bit in damage:
+        pieces[place % len(pieces)] = bit
+    return "".join(pieces)
+
+
+@given(st.sampled_from([". A 1\nS # .", ",A,1\nS,#,", ".;A;1;\nS;#;.;"]), DAMAGE)
+def test_any_damaged_grid_is_refused_or_plays_and_survives_being_written_out(rows, damage):
+    with suppress(InputError):
+        grid = parse_grid(damaged(RICH + rows, damage))
+        assert str(parse_grid(str(grid))) == str(grid)
+        assert train_grid("td", grid, episodes=1, seed=0).episodes == 1
+
+
+@given(st.sampled_from([BEST, "My policy,,,\n,,,\nE,E,right,\nN,,N/W,\nN,W,W,W"]), DAMAGE)
+def test_any_damaged_policy_is_refused_or_has_a_move_everywhere(text, damage):
+    with suppress(InputError):
+        assert np.sum(read_policy(damaged(text, damage)), axis=1) == pytest.approx(1)
+
+
+@given(st.sampled_from(["direct", "td", "passive-adp"]), DAMAGE)
+def test_any_damaged_trials_are_refused_or_learned_from(agent, damage):
+    text = damaged("Mine\n1: (3,2) (3,3) -> (4,3)\n# a slip\n(3,1) (3,1) (4,1) (4,2)", damage)
+    with suppress(InputError):
+        run = train_grid(agent, trials=Trials(text, "mine"))
+        assert run.training.moves == sum(len(trial) - 1 for trial in parse_trials(text, BOOK))
