@@ -112,13 +112,13 @@ RACING = {
     "warm": {"slow": [(0.5, "cool", 1), (0.5, "warm", 1)], "fast": [(1, "hot", -10, True)]},
 }
 SHEET = """\
-state,action,next state,probability,reward
+state,action,next state,probability,reward,done
 cool,slow,cool,1,1
 cool,fast,cool,0.5,2
 cool,fast,warm,0.5,2
 warm,slow,cool,0.5,1
 warm,slow,warm,0.5,1
-warm,fast,hot,1,-10
+warm,fast,hot,1,-10,TRUE
 """
 
 
@@ -156,7 +156,8 @@ def test_a_table_from_a_file(cli):
         SHEET.replace(",", "\t").replace("0.5", "50%").replace("-", "−"),
         SHEET.replace(",", "   ").replace("0.5", "1/2"),
         SHEET.replace("\n", ",\r\n\r\n").replace("warm,slow,warm", ' WARM , Slow ,"Warm"'),
-        SHEET.replace("state,action,next state,probability,reward", "S,A,S',P,R,Notes"),
+        SHEET.replace("state,action,next state,probability,reward,done", "S,A,S',P,R,Done,Notes"),
+        SHEET.replace("warm,slow,cool,0.5", "warm,slow,ｃｏｏｌ,０.５"),
     ],
 )
 def test_a_table_is_the_same_however_it_was_saved(text):
@@ -169,11 +170,12 @@ def test_a_table_is_the_same_however_it_was_saved(text):
         (",probability", "", "needs a heading"),
         ("reward", "reward,final", "line 1: unknown column 'final'"),
         ("reward", "reward,r", "line 1: two columns"),
-        ("cool,0.5,2", "cool,0,5,2", "line 3: '2' is under no heading"),
+        ("cool,0.5,2", "cool,0,5,2,no", "line 3: 'no' is under no heading"),
+        ("fast,warm", "fast,wram", "line 4: 'wram' has no rows"),
         ("cool,fast,warm", ",,warm", "line 4: the state is empty"),
         ("cool,0.5,2", "cool,02-Jan,2", "line 3: the probability '02-Jan' is not a number"),
         ("-10", '"-1,000"', "line 7: .*ambiguous"),
-        ("reward\ncool,slow,cool,1,1", "reward,done\ncool,slow,cool,1,1,maybe", "line 2: .*maybe"),
+        ("TRUE", "maybe", "line 7: .*maybe"),
     ],
 )
 def test_a_bad_file_is_refused_by_line(old, new, message):

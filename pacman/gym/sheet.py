@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import zip_longest
@@ -33,10 +34,11 @@ def load_sheet(path: files.PathLike) -> NamedTable:
 
 
 def parse_sheet(text: str, source: str) -> NamedTable:
-    """A state without rows of its own is an end. A name keeps the case that it first had."""
+    """A name keeps the case that it first had."""
     P: NamedTable = {}
     states, actions = dict[str, str](), dict[str, str]()
-    for number, row in _rows(text, source):
+    entered: dict[str, int] = {}  # the states in which play goes on, each with a line that says so
+    for number, row in _rows(unicodedata.normalize("NFKC", text), source):
         try:
             for column in (column for column in NEEDED if not row[column]):
                 raise InputError(f"the {column} is empty")
@@ -49,9 +51,16 @@ def parse_sheet(text: str, source: str) -> NamedTable:
         s, to = (states.setdefault(row[k].casefold(), row[k]) for k in ("state", "next state"))
         a = actions.setdefault(row["action"].casefold(), row["action"])
         P.setdefault(s, {}).setdefault(a, []).append((chance, to, reward, ended))
+        if not ended:
+            entered.setdefault(to, number)
     if not P:
         raise InputError(f"{source} has no rows under its heading")
-    return P | {s: {} for s in states.values() if s not in P}
+    for s in (s for s in entered if s not in P):
+        raise InputError(
+            f"{source}, line {entered[s]}: {s!r:.40} has no rows. Mend its spelling, or if it ends "
+            "the episode, put true in a column `terminated`"
+        )
+    return P
 
 
 def _rows(text: str, source: str) -> Iterator[tuple[int, dict[str, str]]]:
