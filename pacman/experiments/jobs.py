@@ -63,10 +63,10 @@ def carry_out(job: Job) -> tuple[Job, Result]:
             options, world = dict(job.options), WORLDS[job.world]
             if "features" in options:
                 options["features"] = ",".join(map(local, str(options["features"]).split(",")))
-            layout = world.option_class.parse_layout(job.layout, job.world)
+            options["layout"] = world.option_class.parse_layout(job.layout, job.world)
             options |= pickle.loads(job.live) if job.live else {}
             agent = cast(AgentChoice, options.pop("agent", None) or local(job.agent))
-            run = make_run(world, agent, job.seed, layout=layout, threads=1, **options)
+            run = make_run(world, agent, job.seed, threads=1, **options)
             result = _measure(run, job)
         return job, result | {"read": reads}
     except (Exception, SystemExit) as error:  # one run's failure must not end the sweep

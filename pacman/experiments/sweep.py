@@ -20,6 +20,7 @@ from pacman.errors import InputError, unknown
 from pacman.experiments.comparison import Comparison, Row
 from pacman.experiments.jobs import Job, Result, carry_out, read_source
 from pacman.experiments.reads import are_unchanged
+from pacman.gym.options import GymOptions
 from pacman.learning import pickling
 from pacman.learning.agent import Agent, learns
 from pacman.learning.loader import AgentChoice, agent_name, find_agent
@@ -165,6 +166,8 @@ def _variants(
             given = {"agent": agent, "layout": run.world.name} | options
             labels = {name: _label(value) for name, value in given.items()}
             live = {name: value for name, value in given.items() if _is_live(value)}
+            if isinstance(made := run.world.options, GymOptions) and made.layout.is_own_code:
+                live["layout"] = made.layout
             if not isinstance(labels["layout"], str):
                 labels["layout"] = run.world.name
             sent = {

@@ -52,6 +52,13 @@ class Environment:
         return math.prod(count for _, count in self.parts)
 
     @property
+    def is_own_code(self) -> bool:
+        """Another process can't be sure of making it again from its `rows`."""
+        if self.table or self.given is None:
+            return False
+        return not (self.id and type(self.given.unwrapped).__module__.startswith("gymnasium."))
+
+    @property
     def names(self) -> Names | None:
         return self.table.names if self.table else None
 
