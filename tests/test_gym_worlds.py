@@ -17,8 +17,11 @@ from support import case, totals, write
 
 import pacman
 from pacman import InputError, from_gym, train_gym
+from pacman.experiments.jobs import carry_out
+from pacman.experiments.sweep import _variants
 from pacman.gym.sheet import parse_sheet
 from pacman.gym.table import Table
+from pacman.gym.world import GymWorld
 from pacman.ui.environment import EnvironmentScene
 
 KNOWN = {"FrozenLake-v1": 0.54203, "FrozenLake8x8-v1": 0.41464}
@@ -293,3 +296,24 @@ def test_a_students_rule_compare_plots_and_the_renderer(cli, window):
     for _ in range(13):
         driver.tap(".")
     assert (scene.frame.score, scene.frame.state) == (-13, None)
+
+
+def test_compare_takes_an_unregistered_environment_without_a_model():
+    class OneMove(gymnasium.Env):
+        observation_space = action_space = gymnasium.spaces.Discrete(2)
+
+        def reset(self, seed=None, options=None):
+            return 0, {}
+
+        def step(self, action):
+            return 1, 3.0, True, False, {}
+
+    ((_, job),) = _variants(GymWorld, ["qlearn"], {"layout": [OneMove()]}, 2, 1)
+    assert carry_out(job)[1]["measures"]["mean_score"] == 3
+
+
+def test_a_policy_file_names_an_action_and_may_not_be_empty():
+    table = {"s": {a: [(1, "end", int(a), True)] for a in ("-1", "0", "1")}}
+    assert train_gym("evaluate", table, policy="0").values["s"] == 0
+    with pytest.raises(InputError, match="the policy is empty"):
+        train_gym("evaluate", table, policy=write("policy.txt", ""))

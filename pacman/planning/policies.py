@@ -23,7 +23,9 @@ def policy_text(choice: str) -> str:
     is_literal = _LITERAL.fullmatch(choice) and (len(choice) > 200 or not Path(choice).is_file())
     if "\n" in choice or is_word or is_literal:
         return choice.replace("/", "\n")
-    return files.read_text(choice, limits.GRID_FILE_BYTES) + "\n"
+    if not (text := files.read_text(choice, limits.GRID_FILE_BYTES)).strip():
+        raise InputError(f"{choice}: the policy is empty")
+    return text + "\n"
 
 
 def read_policy(text: str, world: World, planner: Planner) -> Policy:
@@ -33,8 +35,9 @@ def read_policy(text: str, world: World, planner: Planner) -> Policy:
         return Policy.of_moves(mdp, planner.optimal.plan if word else planner.way_out)
     if word == "random":
         return Policy.of_weights(mdp.allowed)
-    for a in range(mdp.moves):
-        if word in (str(a), *(names[a].lower() for names in world.spellings)):
+    # A table may name its actions -1, 0 and 1, so a name comes before a number.
+    for names in (*world.spellings, [*map(str, range(mdp.moves))]):
+        for a in (a for a in range(mdp.moves) if names[a].lower() == word):
             try:
                 return Policy.of_moves(mdp, np.full(mdp.size, a))
             except ValueError as error:
