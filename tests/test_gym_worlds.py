@@ -317,3 +317,12 @@ def test_a_policy_file_names_an_action_and_may_not_be_empty():
     assert train_gym("evaluate", table, policy="0").values["s"] == 0
     with pytest.raises(InputError, match="the policy is empty"):
         train_gym("evaluate", table, policy=write("policy.txt", ""))
+
+
+def test_a_policy_may_be_an_actions_name():
+    table = {"cool": {"slow": [(1.0, "cool", 1, False)], "fast": [(1.0, "cool", 2, False)]}}
+    assert pacman.train_gym("evaluate", table, policy="fast", gamma=0.5).values == {
+        "cool": pytest.approx(4)
+    }
+    with pytest.raises(pacman.InputError, match="Did you mean fast"):
+        pacman.train_gym("evaluate", table, policy="fats")

@@ -9,7 +9,7 @@ from pacman import limits
 from pacman.core import files
 from pacman.core.policy import Policy
 from pacman.core.world import World
-from pacman.errors import InputError
+from pacman.errors import InputError, unknown
 from pacman.planning.solvers import Planner
 
 HELP = "the policy: optimal, random, one move such as N, rows such as EEE./N#N./NWWW, or a file"
@@ -20,7 +20,8 @@ _LITERAL = re.compile(rf"{_WORDS}|[nsew↑↓→←^v><.#+\-0-9\s/]+", re.IGNORE
 def policy_text(choice: str) -> str:
     """The policy itself. A save must hold that, and not the name of a file."""
     is_word = re.fullmatch(_WORDS, choice, re.IGNORECASE)
-    is_literal = _LITERAL.fullmatch(choice) and (len(choice) > 200 or not Path(choice).is_file())
+    could_be = choice.isidentifier() or _LITERAL.fullmatch(choice)
+    is_literal = could_be and (len(choice) > 200 or not Path(choice).is_file())
     if "\n" in choice or is_word or is_literal:
         return choice.replace("/", "\n")
     if not (text := files.read_text(choice, limits.GRID_FILE_BYTES)).strip():
@@ -42,4 +43,6 @@ def read_policy(text: str, world: World, planner: Planner) -> Policy:
                 return Policy.of_moves(mdp, np.full(mdp.size, a))
             except ValueError as error:
                 raise InputError(str(error)) from None
+    if text.isidentifier() and not _LITERAL.fullmatch(text):
+        raise unknown("policy", text, ["optimal", "random", *world.move_names[:8], "FILE"])
     return world.read_policy(text, mdp)
