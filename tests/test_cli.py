@@ -218,3 +218,9 @@ def test_the_watch_command_repeats_what_the_file_does_not_hold(cli):
     cli("--agent approxq --train 2 --games 0 --save a.agent --json")
     out = cli("watch a.agent --ghosts chase -l small --games 1 --headless").out
     assert out.strip().endswith("watch a.agent --layout small --ghosts chase")
+
+
+@pytest.mark.parametrize("command", ["--agent random -l mine.lay", "watch mine", "replay mine"])
+def test_a_file_with_one_more_suffix_is_suggested(cli, tmp_path, command):
+    (tmp_path / "mine.lay.txt").touch()
+    assert "Did you mean mine.lay.txt?" in cli(f"{command} --json").refusal

@@ -1,5 +1,6 @@
 """Reading users' files within limits, and writing files without ever spoiling one."""
 
+import glob
 import itertools
 import os
 import secrets
@@ -44,9 +45,16 @@ def read_text(path: PathLike, max_bytes: int) -> str:
             raise InputError(f"{path}: the file is over the limit of {max_bytes:,} bytes")
         return data.decode("utf-8-sig")
     except OSError as error:
-        raise InputError(f"can't read {path}: {error.strerror}") from None
+        raise InputError(f"can't read {path}: {why_unread(path, error)}") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: this is not UTF-8 text. Save it as plain UTF-8") from None
+
+
+def why_unread(path: PathLike, error: OSError) -> str:
+    """People leave a suffix off, and Notepad adds one unseen."""
+    longer = glob.iglob(f"{glob.escape(str(path))}.*")  # noqa: PTH207
+    meant = min(longer, default="") if isinstance(error, FileNotFoundError) else ""
+    return f"{error.strerror}{f'. Did you mean {meant}?' if meant else ''}"
 
 
 def numbered_rows(text: str) -> list[tuple[int, str]]:

@@ -108,7 +108,7 @@ def _read(path: Path) -> tuple[Node, Arrays]:
             if b'"pacman-replay"' in file.read(200):
                 raise documents.wrong_kind("pacman-replay", FORMAT)
     except OSError as error:
-        raise InputError(f"it can't be read: {error.strerror}") from None
+        raise InputError(f"it can't be read: {files.why_unread(path, error)}") from None
     try:
         with zipfile.ZipFile(path) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
