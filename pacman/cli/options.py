@@ -131,7 +131,7 @@ def learning(many: bool = False) -> Decorator:
         click.option("--train", "episodes", type=int, metavar="N", help="Training episodes."),
         click.option("--games", type=int, metavar="N", help="Evaluation games, after training."),
         option("--alpha", kind=limits.read_number, metavar="α", help="The step size."),
-        option("--gamma", kind=limits.read_number, metavar="γ", help="The discount."),
+        option("--gamma", "--discount", kind=limits.read_number, metavar="γ", help="The discount."),
         option(
             "--epsilon",
             kind=limits.read_number,

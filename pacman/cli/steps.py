@@ -151,7 +151,8 @@ def keep(run: AnyRun, task: Task, terminal: Terminal) -> bool:
         if isinstance(run.agent, Solver) and run.agent._changes_:
             sweeps, change = run.agent.sweeps, run.agent._changes_[-1]
             did = "Solved in" if run.agent._is_solved_ else "Stopped after"
-            last = f", with a largest change of {change:.2g} in the last" * (change < math.inf)
+            is_telling = change < (1e-3 if run.agent._is_solved_ else math.inf)
+            last = f", with a largest change of {change:.2g} in the last" * is_telling
             terminal.say(f"{did} {sweeps:,} sweep{'s' * (sweeps != 1)}{last}")
         if done.moves:
             terminal.say(
@@ -184,7 +185,9 @@ def evaluate(run: AnyRun, games: int, terminal: Terminal) -> Results:
     terminal.json["eval"] = {name: getattr(results, name) for name in names}
     if games:
         low, high = results.win_interval
-        terminal.say(f"\nIn {games:,} new games, with learning and exploration off:")
+        terminal.say(
+            f"\nIn {games:,} new game{'s' * (games != 1)}, with learning and exploration off:"
+        )
         terminal.say(
             f"  Win rate    {results.win_rate:.1%}  (95% interval {low:.1%} to {high:.1%})",
             style="bold",
