@@ -1,7 +1,6 @@
 """`python -m pacman gym ID`: solve or learn one of Gymnasium's environments."""
 
 import ast
-import math
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -85,12 +84,7 @@ def _report(run: GymRun, terminal: Terminal) -> None:
             terminal.table(["state", "value", "action"], rows, left=0)
         measured.report(run, terminal)
     elif terminal.as_json and isinstance(agent, GreedyAgent):
-        observations = map(world.options.layout.observation, world.visited())
-        with run.loop().looking():
-            asked = {str(seen): agent.explain(world.state(seen)).values for seen in observations}
-        terminal.json["values"] = {k: max(q.values(), default=math.nan) for k, q in asked.items()}
-        first = world.options.layout.actions[0]
-        terminal.json["policy"] = {k: first + max(q, key=q.__getitem__) for k, q in asked.items()}
+        terminal.json |= {"values": run.values, "policy": run.policy}
 
 
 def _show(run: GymRun, task: Task, terminal: Terminal) -> None:

@@ -227,6 +227,10 @@ class World(Frozen, Generic[S]):
         """For each of the model's states: training has been there."""
         raise NotImplementedError
 
+    def visited_states(self) -> dict[str, S]:
+        """For a foreign world, which has no model: where training has been, by name."""
+        raise NotImplementedError
+
     def arranged(self, per_state: NDArray[np.object_]) -> object:
         """Something for each of the model's states, as the lists that users are given."""
         return per_state.tolist()

@@ -157,6 +157,13 @@ class Stepped(Described, FiniteWorld[GymState]):  # type: ignore[misc]
     def visited(self) -> list[int]:
         return list(np.flatnonzero(self.visits.any(axis=1)).tolist())
 
+    def visited_states(self) -> dict[str, GymState]:
+        observations = map(self.options.layout.observation, self.visited())
+        return {str(seen): self.state(seen) for seen in observations}
+
+    def move_label(self, a: int) -> object:
+        return self.options.layout.actions[0] + a
+
     def label(self, s: int) -> str:
         return str(self.options.layout.observation(s)) if s < self.size else "the end"
 

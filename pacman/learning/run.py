@@ -139,11 +139,21 @@ class Run(Generic[W, A]):
 
     @property
     def values(self) -> object:
+        if self.world.is_foreign:
+            return {name: max(q.values()) for name, q in self._visited_q().items()}
         return self.measures.values()
 
     @property
     def policy(self) -> object:
+        if self.world.is_foreign:
+            best = {name: max(q, key=q.__getitem__) for name, q in self._visited_q().items()}
+            return {name: self.world.move_label(a) for name, a in best.items()}
         return self.measures.policy()
+
+    def _visited_q(self) -> dict[str, dict[int, float]]:
+        with self.loop().looking():
+            asked = {name: self.agent.explain(s) for name, s in self.world.visited_states().items()}
+        return {name: answer.values for name, answer in asked.items() if answer and answer.values}
 
     # Playing
 
