@@ -36,10 +36,13 @@ class RowMemo(Frozen):
     keys: Indices
 
     def __init__(self, keys: int, width: int) -> None:
-        fitting = 1 << (MEMO_BYTES // (2 * width)).bit_length() - 1
-        count = min(fitting, 1 << (keys - 1).bit_length())
+        count = min(MEMO_BYTES // (2 * width), keys)
         self.rows = np.zeros((count, width), np.int16)  # untouched pages cost no memory
         self.keys = np.full(count, np.iinfo(np.int32).min, np.int32)
+
+    @unchecked
+    def slot(self, key: int) -> int:
+        return key if 0 <= key < len(self.keys) else key % len(self.keys)
 
 
 class Maze(Frozen):
@@ -146,7 +149,7 @@ class Maze(Frozen):
     def distances_from(self, cell: int) -> Shorts:
         """The maze distance to every cell. The row is valid until the next call."""
         memo = self.distance_memo
-        slot = cell & (len(memo.keys) - 1)
+        slot = memo.slot(cell)
         if memo.keys[slot] != cell:
             self._measure(cell, slot)
         row: Shorts = memo.rows[slot]
@@ -199,7 +202,7 @@ class Maze(Frozen):
     def arrivals_from(self, cell: int, heading: int) -> Shorts:
         """The fewest moves in which a ghost, which can't turn round, gets to each cell."""
         memo, key = self.arrival_memo, heading * self.cells + cell
-        slot = key & (len(memo.keys) - 1)
+        slot = memo.slot(key)
         if memo.keys[slot] != key:
             self._follow_ghost(cell, heading, slot)
             memo.keys[slot] = key
