@@ -15,7 +15,7 @@ from support import learned, make_run, totals
 import pacman
 from pacman import limits
 from pacman.envs import crew
-from pacman.learning import batched, sharing
+from pacman.learning import batched, sharing, tuning
 
 
 @pytest.fixture
@@ -144,3 +144,15 @@ def test_a_fork_goes_on_without_the_helpers_that_it_left_behind(monkeypatch):
     child.start()
     child.join(60)
     assert child.exitcode == 0
+
+
+def test_a_default_training_ends_at_the_same_move_on_any_number_of_threads(twins, monkeypatch):
+    monkeypatch.setattr(tuning, "_moves", lambda world: {"moves": 30_000})
+    options = {"layout": "small", "batch": 8, "max_moves": 200}
+    alone, shared = (make_run("maze", "policysearch", 0, threads=n, **options) for n in (1, 3))
+    for run in alone, shared:
+        monkeypatch.setattr(type(run), "default_episodes", 5000)
+        with pytest.warns(pacman.Notice, match="ends after 30,000 moves.*--train 5000"):
+            assert run.train().moves == 30_000
+    assert twins and learned(alone) == learned(shared)
+    assert alone.train(600).moves > 30_000  # a number that is given holds

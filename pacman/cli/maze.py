@@ -74,9 +74,9 @@ def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
 
     def learn(bar: Progress | None) -> None:
         if task.plot:
-            curves.train_and_measure(run, probes, task.episodes, progress=bar)
+            curves.train_and_measure(run, probes, task.training, progress=bar)
         else:
-            run.train(task.episodes, bar)
+            run.train(task.training, bar)
 
     if task.show_learning:
         finished = _train_in_window(run, task, terminal)

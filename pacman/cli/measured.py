@@ -38,9 +38,9 @@ def train(
 
     def learn(bar: Progress | None) -> None:
         if is_watched or task.plot:
-            curves.train_and_measure(run, history, task.episodes, states, bar)
+            curves.train_and_measure(run, history, task.training, states, bar)
         else:
-            run.train(task.episodes, bar)
+            run.train(task.training, bar)
 
     return history if steps.train(run, task, terminal, learn) else None
 
@@ -57,7 +57,7 @@ def plot(
         for offset in range(1, count):
             other: AnyRun = Run(run.request.afresh((run.seed + offset) % limits.SEED))
             runs.append(curves.Curves())
-            curves.train_and_measure(other, runs[-1], task.episodes, states)
+            curves.train_and_measure(other, runs[-1], task.training, states)
             update(len(runs))
     exact = {curves.utility_name(run, s): float(run.measures.exact_values[s]) for s in states}
     title = f"{run.agent_name} on {run.world.name}, {count} run{'s' * (count > 1)}"

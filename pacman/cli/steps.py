@@ -41,6 +41,7 @@ class Task:
     agent: str | None = None
     seed: int | None = None
     episodes: int | None = None
+    is_default_training: bool = False
     games: int | None = None
     save: str | None = None
     load: str | None = None
@@ -82,6 +83,11 @@ class Task:
         files.check_outputs([task.record, task.gif, task.plot, task.picture], [task.load])
         return task
 
+    @property
+    def training(self) -> int | None:
+        """For `Run.train`."""
+        return None if self.is_default_training else self.episodes
+
     def refuse(self, names: str, reason: str) -> None:
         for name in names.split():
             if getattr(self, name):
@@ -102,7 +108,7 @@ def prepare(task: Task, world: type[W], default_agent: str) -> Run[W, Agent]:
         names = "episodes save show_learning" + " plot" * (not isinstance(run.agent, Solver))
         task.refuse(names, f"{run.agent_name} has no `learn` method")
     if task.episodes is None:
-        task.episodes = run.default_episodes
+        task.episodes, task.is_default_training = run.default_episodes, True
     if task.save is None and task.episodes:
         task.save = str(saves.default_name(run))
     if task.save is not None:

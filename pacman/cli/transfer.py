@@ -91,6 +91,6 @@ def _train(run: MazeRun, episodes: int | None, terminal: Terminal) -> None:
     count = run.default_episodes if episodes is None or not run.learns else episodes
     try:
         with terminal.episodes(f"Training {run.agent_name}", count) as progress:
-            run.train(count, progress)
+            run.train(episodes if run.learns else None, progress)
     except TableFull as full:
         terminal.note(f"Training stopped early: {full}.")

@@ -106,6 +106,8 @@ def _measure(run: AnyRun, job: Job) -> Result:
         curves.train_and_measure(run, learning, job.episodes if run.learns else None)
     except TableFull as full:  # as on the command line, it plays with what it has
         note = f"stopped training early, since {full}"
+    if not note and job.episodes is None and run.episodes < run.default_episodes:
+        note = "used up the moves of a default training: give --train"
     if run.world.is_measured:
         measures = {"rms_error": run.rms_error(), "policy_loss": run.policy_loss()}
     if run.training.games:

@@ -11,13 +11,12 @@ from pacman.core.world import World
 from pacman.jit import Floats, compiled, internal
 from pacman.learning import sharing
 from pacman.learning.learner import Learner
-from pacman.learning.loop import Loop
+from pacman.learning.loop import EVER, Loop
 from pacman.learning.results import Results
 from pacman.learning.settings import setting, settings_of
 
 LONGEST_BATCH = 4096
 SHORTEST_SHARED = 0.001  # seconds for a batch; threads take a tenth of that to meet
-EVER = 2**62
 
 
 class BatchLearner(Learner):
@@ -69,15 +68,23 @@ class BatchLoop(Loop[AnyState]):
             self._returns = np.zeros(LONGEST_BATCH)
 
     def advance(self, moves: int = 1, last_episode: int = EVER) -> None:
-        if not self._twins or self.playing:
+        if not self._twins or self.playing or not self._room:
             return super().advance(moves, last_episode)
         for twin in self._twins:
             self._brief(twin)
         with self.in_charge():
-            while self.episode < last_episode and self.moves < moves:
+            while self.episode < last_episode and self.moves < moves and self._room:
                 batch_end = (self.episode // self.agent.batch + 1) * self.agent.batch
-                self._share(range(self.episode, min(batch_end, last_episode)), moves)
+                self._share(
+                    range(self.episode, min(batch_end, last_episode, self.episode + self._room)),
+                    moves,
+                )
         self._tend()
+
+    @property
+    def _room(self) -> int:
+        """The episodes that are sure to fit into the allowance."""
+        return (self.allowance - self.moves) // self.world.max_moves
 
     def _brief(self, twin: sharing.AnyLoop) -> None:
         """It plays as the agent would, by the weights that it is given, and learns nothing."""

@@ -26,6 +26,7 @@ S = TypeVar("S", bound=Observation)
 # Each episode's luck comes from (seed, stream, episode number), so no evaluation game is a
 # training game, and training that was saved and resumed goes on exactly as it would have.
 TRAINING, EVALUATION, AGENT = 0, 1, 2
+EVER = 2**62
 UNDECIDED = -(2**63)
 LARGE_FEATURE = 5
 
@@ -69,6 +70,7 @@ class Loop(Struct, Generic[S]):
             if world.stop < 0 or (learning and isinstance(agent, Learner))
             else world.stop,
         )
+        self.allowance = EVER  # the moves that it may make, those not yet reported among them
         self.stride = 16  # the moves of a batch, which `pacing` fits to their speed
         self._python, self._luck = python, (0, 0)
         relink(agent)
@@ -181,9 +183,9 @@ class Loop(Struct, Generic[S]):
                 self._begin()
             return self._decide()
 
-    def advance(self, moves: int = 1, last_episode: int = 2**62) -> None:
+    def advance(self, moves: int = 1, last_episode: int = EVER) -> None:
         with self.in_charge():
-            self._run(last_episode, moves)
+            self._run(last_episode, min(moves, self.allowance - self.moves))
         self._tend()
 
     def advance_slowly(self, look: Callable[[S, int, S], object]) -> None:
@@ -210,12 +212,14 @@ class Loop(Struct, Generic[S]):
         """The totals since the last call."""
         counts = self.games, self.wins, self.timeouts, self.moves
         results = Results() + Results(*counts, self.total_score, seconds, self.lost)
+        self.allowance -= self.moves
         self.games = self.wins = self.timeouts = self.moves = 0
         self.total_score = self.lost = 0.0
         return results
 
     def count_in(self, other: Loop[S]) -> None:
         """Take over its totals."""
+        self.allowance += self.moves
         both = self.take_results() + other.take_results()
         self.games, self.wins, self.timeouts = both.games, both.wins, both.timeouts
         self.moves, self.total_score, self.lost = both.moves, both.total_score, both._lost

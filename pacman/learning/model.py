@@ -29,7 +29,7 @@ SETTLED = 1e-7
 BACKUPS_PER_MOVE = 32
 
 
-class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.few_trials):
+class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.planning):
     """`V[s]` is a state's value under the model so far. `rate` and `backup` take states' rows."""
 
     gamma: float = setting(0.9, "the discount", 0, 1)

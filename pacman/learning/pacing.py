@@ -21,14 +21,16 @@ def batches(
 
     None goes past the `next_stop` of its first episode. `note` gets even one that an error ends.
     """
-    while loop.episode < end:
+    while loop.episode < end and loop.allowance:
         with deferred_interrupt() as pressed:
             started, moves = work_clock(), loop.stride
             try:
                 loop.advance(moves, min(end, next_stop(loop.episode)) if next_stop else end)
                 is_full = loop.moves >= moves
-                while loop.playing and (
-                    loop.moves < 2 * moves or (pressed.is_set() and loop.learning)
+                while (
+                    loop.playing
+                    and loop.moves < loop.allowance
+                    and (loop.moves < 2 * moves or (pressed.is_set() and loop.learning))
                 ):
                     loop.advance(moves, loop.episode + 1)
             finally:

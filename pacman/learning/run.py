@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -12,7 +13,7 @@ from pacman import limits
 from pacman.core.cells import as_html, progress_bar
 from pacman.core.state import AnyState
 from pacman.core.world import World
-from pacman.errors import InputError
+from pacman.errors import InputError, Notice
 from pacman.jit.cache import is_our_class
 from pacman.jit.clock import work_clock
 from pacman.jit.function import is_users_compiled
@@ -21,13 +22,14 @@ from pacman.learning.agent import Agent, learns
 from pacman.learning.assembly import make_agent
 from pacman.learning.batched import BatchLearner, BatchLoop
 from pacman.learning.curve import CURVE_WEIGHTS, Checkpoint, next_checkpoint
-from pacman.learning.loop import TRAINING, Loop, SeedingLoop
+from pacman.learning.loop import EVER, TRAINING, Loop, SeedingLoop
 from pacman.learning.luck import PythonLuck
 from pacman.learning.measures import Measures
 from pacman.learning.pacing import batches
 from pacman.learning.reading import own_classes
 from pacman.learning.request import Request
 from pacman.learning.results import Results
+from pacman.learning.tuning import PLAIN_MOVES
 from pacman.learning.values import named_weights
 
 W = TypeVar("W", bound=World, covariant=True)
@@ -107,6 +109,12 @@ class Run(Generic[W, A]):
         return int(settings.tuned(type(self.agent), self.world)["episodes"]) if self.learns else 0
 
     @property
+    def _default_moves(self) -> int:
+        moves = settings.tuned(type(self.agent), self.world)["moves"]
+        is_plain = self.luck and not self.luck.has_compiled_code
+        return int(min(moves, PLAIN_MOVES if is_plain and moves < EVER else EVER))
+
+    @property
     def default_games(self) -> int:
         return int(settings.tuned(type(self.agent), self.world)["games"])
 
@@ -170,11 +178,12 @@ class Run(Generic[W, A]):
     def train(self, episodes: int | None = None, progress: Progress | None = None) -> Results:
         """Learn for that many more episodes, or solve. After Ctrl-C, what was learned is kept.
 
+        Without a number, it also ends after a set number of moves in a large world.
         `progress` is called between episodes, so it may evaluate, record or save the run.
         """
         unreported, total = Results(), self.default_episodes if episodes is None else episodes
         with progress_bar("Training episodes") as show:
-            for batch, is_between_episodes in self.training_batches(total):
+            for batch, is_between_episodes in self.training_batches(episodes):
                 unreported += batch
                 show(self.training.games, total, "")
                 if progress and is_between_episodes:
@@ -184,6 +193,7 @@ class Run(Generic[W, A]):
 
     def training_batches(self, episodes: int | None = None) -> Iterator[tuple[Results, bool]]:
         """Train a little at each iteration, which also says whether an episode has just ended."""
+        allowance = self._default_moves if episodes is None else EVER
         episodes = self.default_episodes if episodes is None else episodes
         end = self.episodes + limits.whole("the number of episodes", episodes, 0, limits.COUNT)
         if episodes and not self.learns:
@@ -194,12 +204,23 @@ class Run(Generic[W, A]):
         elif episodes:
             for stop in self._stays(end):
                 loop, note = self.loop(learning=True), partial(self._note_training, end=stop)
+                loop.allowance = allowance - self.training.moves
                 for batch in batches(loop, stop, next_checkpoint, note):
                     yield batch, not loop.playing
                     if isinstance(loop, BatchLoop):
                         loop.call_for_help(self.request.threads, batch, stop - loop.episode)
+                if loop.episode < stop:
+                    warnings.warn(Notice(self._shortfall(episodes)), stacklevel=1)
+                    break
             if self.luck and self.training.total_score:
                 mistakes.review_training(self.agent, self.baseline)
+
+    def _shortfall(self, planned: int) -> str:
+        return (
+            f"In so large a world, a default training ends after {self.training.moves:,} moves: "
+            f"here {self.training.games:,} of its {planned:,} episodes. For all of them, give "
+            f"--train {planned} (in Python, episodes={planned})."
+        )
 
     def _stays(self, end: int) -> Iterator[int]:
         """The episode at which each stay in one world ends."""

@@ -112,7 +112,7 @@ def class_values(kind: type, base: type) -> Settings:
 def tuned(kind: type, world: World) -> Settings:
     """The defaults in this world, each from the nearest class that has one.
 
-    They include `episodes` and `games`.
+    They include `episodes`, `moves` and `games`.
     """
     values = Settings()
     for base in reversed(kind.__mro__):

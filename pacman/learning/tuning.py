@@ -8,6 +8,7 @@ from pacman.maze import rules
 from pacman.maze.world import MazeWorld
 
 Defaults = dict[str, float]
+PLAIN_MOVES = 8_000_000  # in a large world, for a rule in plain Python
 LEARNABLE = 100_000  # states; a table needs minutes to learn more
 
 
@@ -15,8 +16,21 @@ def _within(low: int, count: int, high: int) -> int:
     return max(low, min(count, high))
 
 
+def _moves(world: World, cost: float = 1.0) -> Defaults:
+    """What a default training may take in a large world: some 20 s, for moves of that cost.
+
+    Moves are counted, and not seconds, so that a seed gives the same result on any machine.
+    """
+    if isinstance(world, FiniteWorld):
+        is_large, most = world.size > 1000, 300e6 / (1 + math.isqrt(world.size) / 250)
+    else:
+        is_large, most = world.size > 500, 25e6 / (1 + world.size / 1000)
+    return {"moves": int(most / cost) if is_large else math.inf}
+
+
 def any_agent(world: World) -> Defaults:
-    return {"episodes": 1000, "games": _within(10, 150_000 // world.size, 1000)}
+    fewest = 10 if isinstance(world, FiniteWorld) else 3
+    return {"episodes": 1000, "games": _within(fewest, 150_000 // world.size, 1000)} | _moves(world)
 
 
 def _episodes(world: World, count: int) -> Defaults:
@@ -91,14 +105,15 @@ def traces(world: World) -> Defaults:
     """Each move updates many values, so it needs fewer and smaller steps."""
     if not isinstance(world, FiniteWorld):
         return {}
-    return {
+    return _moves(world, 4) | {
         "episodes": 2 * table(world)["episodes"],
         "alpha_halflife": _within(10, world.size, 100),
     }
 
 
 def dyna(world: World) -> Defaults:
-    return {"episodes": max(10, table(world)["episodes"] // 10)}
+    cost = 16 if isinstance(world, FiniteWorld) else 2
+    return _moves(world, cost) | {"episodes": max(10, table(world)["episodes"] // 10)}
 
 
 def thorough(world: World) -> Defaults:
@@ -180,7 +195,8 @@ def policy_search(world: World) -> Defaults:
     if isinstance(world, FiniteWorld):
         episodes = _within(20, 200_000_000 // (world.size * len(world.feature_names)), 60_000)
         return _episodes(world, episodes) | {"alpha": 0.02, "decay": 0.01}
-    episodes = _within(20, 12_000_000 // world.size, 50_000)
+    affordable = min(_moves(world)["moves"] / 3, 12_000_000)  # a game has some 3 moves for a cell
+    episodes = _within(10, int(affordable) // world.size, 50_000)
     batch = _within(1, episodes // 300, 32)
     return {
         "episodes": episodes,
@@ -205,6 +221,10 @@ def search(world: World) -> Defaults:
 def few_trials(world: World) -> Defaults:
     typed = len(world.trials) if isinstance(world, FiniteWorld) else 0
     return {"episodes": typed or _within(1, 1_000_000 // world.size, 500)}
+
+
+def planning(world: World) -> Defaults:
+    return few_trials(world) | _moves(world, 60)
 
 
 def passive(world: World) -> Defaults:
