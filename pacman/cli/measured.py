@@ -8,12 +8,12 @@ from pacman.cli import steps
 from pacman.cli.steps import Task
 from pacman.cli.terminal import Terminal
 from pacman.experiments import curves, plots
-from pacman.learning.measures import Estimates
+from pacman.learning.measures import Estimates, Measures
 from pacman.learning.run import AnyRun, Progress, Run
 from pacman.learning.solver import Solver
 
 DEFAULT_RUNS = 20
-LARGE = 1000  # states
+LARGE, HUGE = 1000, 300_000  # states
 MANY_MOVES = 200_000  # in one run in plain Python; then the plot is of that one alone
 
 
@@ -70,12 +70,21 @@ def plot_convergence(run: AnyRun, task: Task, terminal: Terminal) -> None:
     terminal.say(f"\nIts convergence is in {task.plot}")
 
 
+def _loss(measures: Measures, estimates: Estimates) -> tuple[float, float]:
+    """The policy loss, NaN where a policy that wanders would take minutes; and the least it is."""
+    if measures.mdp.size > HUGE and estimates.policy and not math.isnan(measures.optimal_value):
+        V, is_quick = measures.planner.ceiling(estimates.policy)
+        if not is_quick:
+            return math.nan, max(measures.optimal_value - measures.mdp.at_start(V), 0.0)
+    return (loss := measures.policy_loss(estimates)), loss
+
+
 def report(run: AnyRun, terminal: Terminal, estimates: Estimates | None = None) -> None:
     """Against the exact answer."""
     measures = run.measures
     estimates = estimates or measures.estimates(with_q=False)
     best, error = measures.optimal_value, measures.rms_error(estimates)
-    loss = measures.policy_loss(estimates)
+    loss, least_loss = _loss(measures, estimates)
     terminal.json |= {"optimal_value": best, "rms_error": error, "policy_loss": loss}
     terminal.say()
     if not math.isnan(best):
@@ -87,7 +96,11 @@ def report(run: AnyRun, terminal: Terminal, estimates: Estimates | None = None) 
     if not math.isnan(loss):
         amount = f"{loss:.4f}" if loss < math.inf else "unbounded: the policy may never get out"
         terminal.say(f"Policy loss  {amount}", style="bold")
-    if run.training.games and run.world.size > LARGE and loss > abs(best) / 2 + 1:
+    elif not math.isnan(least_loss):
+        terminal.json["policy_loss_at_least"] = least_loss
+        terminal.say(f"Policy loss  at least {least_loss:.4f}", style="bold")
+    is_lost = least_loss > abs(best) / 2 + 1 or not (run.training.wins or loss <= 1)
+    if run.training.moves and run.world.size > LARGE and is_lost and not run.agent._followed_:
         terminal.note(
             "It hasn't learned a good way in so large a world. Give a larger --train; or try "
             "--agent approxq, which generalises, or --agent value, which is given the model."

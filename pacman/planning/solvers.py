@@ -19,6 +19,7 @@ from pacman.planning import graph
 from pacman.planning.bellman import HOPELESS, largest_change
 
 TOLERANCE = 2e-7
+QUICK_BACKUPS = 300_000_000
 ENDLESS = 1e11  # expected moves; beyond this, floating point can't tell a policy from a trap
 
 
@@ -95,6 +96,15 @@ class Planner:
     def evaluate(self, policy: Policy, guess: Floats | None = None) -> Floats:
         """V^π. At γ = 1 it is -inf where the policy may go on paying costs for ever."""
         return self.evaluation(policy, guess).V
+
+    def ceiling(self, policy: Policy) -> tuple[Floats, bool]:
+        """What a few seconds of sweeps make of V^π, and whether that is V^π already.
+
+        They start from the optimal values, and so come down to it from above.
+        """
+        V = np.maximum(self.optimal.V, HOPELESS)
+        choice = np.where(self._hopeless, np.int32(SKIP), policy.choice)
+        return V, self._converge(V, choice, policy.chances, [], QUICK_BACKUPS // self.mdp.size)
 
     def evaluation(self, policy: Policy, guess: Floats | None = None) -> Solution:
         mdp, choice, changes = self.mdp, policy.choice, list[float]()
@@ -238,10 +248,10 @@ class Planner:
         return change * moves if moves < math.inf else math.inf
 
     def _converge(
-        self, V: Floats, choice: Indices, chances: FloatTable, changes: list[float]
+        self, V: Floats, choice: Indices, chances: FloatTable, changes: list[float], most: int = 0
     ) -> bool:
         """Sweep until the error is within the tolerance; False if that takes too long."""
-        for _ in range(300 + 2 * math.isqrt(self.mdp.size)):
+        for _ in range(most or 300 + 2 * math.isqrt(self.mdp.size)):
             changes.append(self.mdp._sweep(V, choice, chances, self._sweep_order))
             if changes[-1] <= TOLERANCE and self.error_bound(V, changes[-1]) <= TOLERANCE:
                 return True
