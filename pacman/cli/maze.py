@@ -23,6 +23,8 @@ from pacman.maze.world import MazeWorld
 from pacman.storage import replays
 from pacman.storage.learned import warning_of_losses
 
+HARDLY = 0.05  # of its games won
+
 
 def run(given: Given) -> int:
     task = Task.of(given)
@@ -92,7 +94,9 @@ def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
             terminal.json["best_win_chance"] = chance = run.world.best_win_chance()
             terminal.say(f"Best chance to win, by any policy: {chance:.2%}")
         games = run.default_games if task.games is None else task.games
-        steps.evaluate(run, games, terminal)
+        results = steps.evaluate(run, games, terminal)
+        if task.is_default_training and task.episodes and results.win_rate < HARDLY:
+            terminal.note(f"It hasn't learned to win here. {_advice(run)}.")
         if task.unseen is not None:
             transfer.report_unseen(run, task.unseen, task.games, terminal)
         steps.report_weights(run, terminal)
@@ -113,6 +117,12 @@ def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
 
         (windows.haunt if task.as_ghost else windows.watch)(run, game or 0)
     return 0
+
+
+def _advice(run: MazeRun) -> str:
+    if not run.world.feature_names:
+        return "Give a larger --train, or try --agent approxq, whose features generalise"
+    return "Give a larger --train, or make it easier: more --lives, or fewer ghosts with -k"
 
 
 def _train_in_window(run: MazeRun, task: Task, terminal: Terminal) -> bool:
