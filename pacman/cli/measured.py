@@ -79,6 +79,12 @@ def _loss(measures: Measures, estimates: Estimates) -> tuple[float, float]:
     return (loss := measures.policy_loss(estimates)), loss
 
 
+def _wanders(run: AnyRun) -> bool:
+    """Its first game takes more moves than there are states."""
+    (loop := run.loop()).advance(run.world.size, last_episode=1)
+    return loop.playing
+
+
 def report(run: AnyRun, terminal: Terminal, estimates: Estimates | None = None) -> None:
     """Against the exact answer."""
     measures = run.measures
@@ -99,8 +105,8 @@ def report(run: AnyRun, terminal: Terminal, estimates: Estimates | None = None) 
     elif not math.isnan(least_loss):
         terminal.json["policy_loss_at_least"] = least_loss
         terminal.say(f"Policy loss  at least {least_loss:.4f}", style="bold")
-    is_lost = least_loss > abs(best) / 2 + 1 or not (run.training.wins or loss <= 1)
-    if run.training.moves and run.world.size > LARGE and is_lost and not run.agent._followed_:
+    is_large = run.training.moves and run.world.size > LARGE and not math.isnan(least_loss)
+    if is_large and (least_loss > abs(best) / 2 + 1 or (math.isnan(loss) and _wanders(run))):
         terminal.note(
             "It hasn't learned a good way in so large a world. Give a larger --train; or try "
             "--agent approxq, which generalises, or --agent value, which is given the model."
