@@ -95,6 +95,8 @@ def carry_out(run: MazeRun, task: Task, terminal: Terminal) -> int:
             terminal.say(f"Best chance to win, by any policy: {chance:.2%}")
         games = run.default_games if task.games is None else task.games
         results = steps.evaluate(run, games, terminal)
+        if not (games or task.games == 0):
+            terminal.note("In so large a maze, a game takes it minutes. For one, give --games 1.")
         if task.is_default_training and task.episodes and results.win_rate < HARDLY:
             terminal.note(f"It hasn't learned to win here. {_advice(run)}.")
         if task.unseen is not None:

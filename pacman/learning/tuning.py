@@ -209,7 +209,7 @@ def policy_search(world: World) -> Defaults:
 
 def rollouts(world: World) -> Defaults:
     """Rollouts catch the rare deaths, so the policy can afford to care more about the score."""
-    games = _within(2, 2500 // world.size, 20)
+    games = min(2500 // world.size, 20)
     return {"games": games, "alpha": 0.05, "alpha_halflife": 10_000, "win_bonus": 5000}
 
 
