@@ -19,6 +19,7 @@ from pacman.jit import (
     compiled_property,
     in_python,
     inlined,
+    primitives,
     put,
     virtual,
 )
@@ -129,9 +130,7 @@ class Observation(Struct):
         if features.shape[1] and not self.terminal:
             self.describe()
         elif features.shape[1]:
-            for a in range(features.shape[0]):
-                for i in range(features.shape[1]):
-                    features[a, i] = 0.0
+            primitives.clear(features)
         if space.is_indexed:
             self.find_row()
 

@@ -78,6 +78,12 @@ def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return array_at(context, builder, signature.return_type, data, [args[0]])
 
 
+def _clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    cgutils.memset(builder, array.data, builder.mul(array.nitems, array.itemsize), 0)
+    return context.get_dummy_value()
+
+
 def _peek(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     if binding.get_process_triple().startswith("x86"):
         pause = ir.FunctionType(ir.VoidType(), [])
@@ -93,6 +99,7 @@ def _exchange(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.extract_value(builder.cmpxchg(data, args[1], args[2], "seq_cst"), 1)
 
 
+primitive(primitives.clear, types.none, _clear)
 primitive(primitives.peek, types.int64, _peek)
 primitive(primitives.exchange, types.boolean, _exchange)
 primitive(primitives.borrow, lambda array: array, _borrow)

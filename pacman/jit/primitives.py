@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pacman.jit.annotations import Floats, Ints
 from pacman.jit.layout import HEADER_BYTES, Shared
@@ -39,6 +40,11 @@ def front(array: T, length: Any) -> T:
 def scratch(length: int) -> Floats:
     """A few numbers on the stack, until the function returns. Not for use inside a loop."""
     return np.zeros(length)
+
+
+def clear(array: NDArray[np.generic]) -> None:
+    """`array[:] = 0`, which Numba takes far longer to compile and to run."""
+    array[:] = 0
 
 
 def peek(shared: Ints) -> int:

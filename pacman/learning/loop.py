@@ -42,6 +42,7 @@ class Loop(Struct, Generic[S]):
     agent: Agent
     seed: int
     learning: bool
+    reseeds_python: bool = False
     stop: ReadOnly  # the world's move that is always allowed, if this agent can make it
     episode: int  # the number of the present episode, or of the next if none is under way
     playing: bool
@@ -94,7 +95,8 @@ class Loop(Struct, Generic[S]):
         stream = TRAINING if self.learning else EVALUATION
         world.random.restart(self.seed, stream, self.episode)
         world.agent_random.restart(self.seed, stream + AGENT, self.episode)
-        self._seed_python()
+        if self.reseeds_python:
+            self._seed_python()
         world.reset(s)
         s.observe()
         self.agent.begin(s)
@@ -146,12 +148,14 @@ class Loop(Struct, Generic[S]):
     @threaded
     def _run(self, last_episode: int, moves: int) -> None:
         """Play until that many episodes are done, the moves run out, or a table needs room."""
+        space = self.world.space
+        may_fill = self.learning and space.is_indexed
         for _ in range(moves):
-            if self.episode >= last_episode or (
-                self.learning and self.world.space.index.needs_room
-            ):
+            if may_fill and space.index.needs_room:
                 return
             if not self.playing:
+                if self.episode >= last_episode:
+                    return
                 self._begin()
             self._step()
             self._digest()
@@ -324,6 +328,8 @@ class Loop(Struct, Generic[S]):
 
 class SeedingLoop(Loop[S]):
     """Evaluation with users' code. Any game can be played alone, so `random` restarts with each."""
+
+    reseeds_python = True
 
     def _seed_python(self) -> None:
         assert self._python

@@ -41,8 +41,9 @@ class RowMemo(Frozen):
         self.keys = np.full(count, np.iinfo(np.int32).min, np.int32)
 
     @unchecked
-    def slot(self, key: int) -> int:
-        return key if 0 <= key < len(self.keys) else key % len(self.keys)
+    def slot(self, key: int) -> np.uint64:
+        place, count = np.uint64(key), np.uint64(len(self.keys))
+        return place if place < count else place % count
 
 
 class Maze(Frozen):
@@ -151,9 +152,21 @@ class Maze(Frozen):
         memo = self.distance_memo
         slot = memo.slot(cell)
         if memo.keys[slot] != cell:
-            self._measure(cell, slot)
+            self._measure(cell, int(np.int64(slot)))
         row: Shorts = memo.rows[slot]
         return row
+
+    @unchecked
+    def is_beside(self, cell: int, other: int) -> bool:
+        """They are one step apart, or none."""
+        to = self.beside[np.uint64(cell)]
+        return bool(
+            (to[0] == other)
+            | (to[1] == other)
+            | (to[2] == other)
+            | (to[3] == other)
+            | (cell == other)
+        )
 
     @unchecked
     def crow_flies(self, cell: int, other: int) -> int:
@@ -204,7 +217,7 @@ class Maze(Frozen):
         memo, key = self.arrival_memo, heading * self.cells + cell
         slot = memo.slot(key)
         if memo.keys[slot] != key:
-            self._follow_ghost(cell, heading, slot)
+            self._follow_ghost(cell, heading, int(np.int64(slot)))
             memo.keys[slot] = key
         row: Shorts = memo.rows[slot]
         return row

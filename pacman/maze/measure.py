@@ -13,11 +13,11 @@ def to_dot(board: Board, cell: int) -> int:
 
     Where a level outlasts its dots, the capsules are what is left to eat, and count as dots.
     """
-    if board.dots_left == 0 and not board.terminal:
-        return to_capsule(board, cell)
-    found = _to_close_dot(board, cell) if board.maze.cells > FEW_CELLS else FAR
-    if found < FAR:
-        return found
+    if board.dots_left == 0 or board.maze.cells > FEW_CELLS:
+        is_capsule = board.dots_left == 0 and not board.terminal
+        found = to_capsule(board, cell) if is_capsule else _to_close_dot(board, cell)
+        if found < FAR:
+            return found
     distance, items = board.maze.distances_from(cell), board.items
     nearest = np.int16(FAR)
     # Fixed-size blocks of unsigned indices and no branches: this becomes a few vector operations.

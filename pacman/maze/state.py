@@ -213,13 +213,10 @@ class State(SurveyedBoard):
     def describe(self) -> None:
         features = self.features
         self.describing = True
-        for move in range(4):
-            if self.legal >> move & 1:
-                for i in range(features.shape[1]):
-                    features[move, i] = primitives.call(self.feature_functions, i, self, move)
-            else:
-                for i in range(features.shape[1]):
-                    features[move, i] = 0.0
+        primitives.clear(features)  # for the moves that are blocked
+        for move in self.legal_moves:
+            for i in range(features.shape[1]):
+                features[move, i] = primitives.call(self.feature_functions, i, self, move)
         self.describing = False
 
     @compiled

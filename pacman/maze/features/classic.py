@@ -15,7 +15,7 @@ def ghosts_one_step_away(state: State, move: int) -> float:
     """The ghosts, scared or not, within one step of the next cell."""
     cell, count = state.next_cell(move), 0
     for ghost in state.ghosts:
-        count += state.maze.distance_up_to(cell, ghost.cell, 1) <= 1 and not ghost.waiting
+        count += state.maze.is_beside(cell, ghost.cell) & (ghost.waiting == 0)
     return count / 10
 
 

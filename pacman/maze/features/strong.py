@@ -86,7 +86,7 @@ def ghosts_at_large(state: State, move: int) -> float:
     """The share of ghosts that are dangerous after the move, counting any that it eats."""
     cell, count = state.next_cell(move), 0
     for ghost in state.ghosts:
-        count += ghost.scared == 0 or state.maze.distance_up_to(cell, ghost.cell, 1) <= 1
+        count += (ghost.scared == 0) | state.maze.is_beside(cell, ghost.cell)
     return 0.0 if state.has_capsule(cell) else count / max(len(state.ghosts), 1)
 
 
