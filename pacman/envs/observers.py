@@ -12,7 +12,7 @@ from pacman.core.state import AnyState
 from pacman.core.world import World
 from pacman.envs.rendering import camera_for
 from pacman.gridworld.world import GridState, GridWorld
-from pacman.jit import Array, FloatCube, Struct, compiled, unchecked, virtual
+from pacman.jit import Array, FloatCube, Indices, Struct, compiled, primitives, unchecked, virtual
 from pacman.maze.arcade import MOST_DOUBLINGS, fruit_turns
 from pacman.maze.board import Ghost
 from pacman.maze.geometry import EMPTY
@@ -134,19 +134,20 @@ WALLS, DOTS, CAPSULES, PACMAN, GHOSTS, SCARED_GHOSTS, GHOST_TRAILS, WAITING_GHOS
 class Planes(Observer):
     """(plane, row from the top, column). The background is copied, then the rest is marked."""
 
-    background: Row
+    background: Row  # without the zeros at its end
     width: int
     height: int
 
     def _set_background(self, planes: FloatCube) -> None:
         _, self.height, self.width = planes.shape
-        self.background = planes.ravel().astype(np.float32)
+        self.background = np.trim_zeros(planes.ravel(), "b").astype(np.float32)
         self._box(-1 if planes.min() < 0 else 0, 1, *planes.shape)
 
     @unchecked
     def clear(self, row: Row) -> None:
         background = self.background
-        for i in range(len(row)):
+        primitives.clear(row[len(background) :])
+        for i in range(len(background)):
             row[i] = background[i]
 
     @unchecked
@@ -155,6 +156,8 @@ class Planes(Observer):
 
 
 class MazePlanes(Planes):
+    item_places: Indices  # in a row, for each dot and capsule
+
     def __init__(self, world: MazeWorld) -> None:
         last, house = FRUIT if world.rules.is_arcade else GHOST_TRAILS, world.first.maze.house
         planes = np.zeros((last + 1, world.layout.height, world.layout.width))
@@ -162,15 +165,18 @@ class MazePlanes(Planes):
         for x, y in house.door if house else ():
             planes[WALLS, -1 - y, x] = 1
         self._set_background(planes)
+        maze = world.first.maze
+        kinds = np.repeat([DOTS, CAPSULES], [maze.dot_count, maze.capsule_count])
+        place = kinds, maze.height - 1 - maze.y[: len(kinds)], maze.x[: len(kinds)]
+        self.item_places = np.ravel_multi_index(place, planes.shape).astype(np.int32)
 
     @compiled
     def write(self, s: State, rows: Rows, index: int) -> None:
         row, maze, items = rows[index], s.maze, s.items
-        x, y = maze.x, maze.y
+        x, y, places = maze.x, maze.y, self.item_places
         self.clear(row)
-        for cell in range(maze.dot_count + maze.capsule_count):
-            plane = DOTS if cell < maze.dot_count else CAPSULES
-            row[self.at(plane, x[cell], y[cell])] = items[cell] != EMPTY
+        for cell in range(len(places)):
+            row[np.uint64(places[cell])] = items[cell] != EMPTY
         row[self.at(PACMAN, x[s.pacman], y[s.pacman])] = 1
         if s.fruit:
             row[self.at(FRUIT, x[s.fruit_cell], y[s.fruit_cell])] = s.fruit / fruit_turns(s.level)
