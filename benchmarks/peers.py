@@ -7,7 +7,7 @@ import numpy as np
 import pacman
 from benchmarks.cases import stepping
 from benchmarks.inputs import open_grid
-from benchmarks.measuring import case, rate, seconds
+from benchmarks.measuring import case, maze, rate, seconds
 from pacman.planning.solvers import transition_matrix
 
 MEASURED_SEPARATELY = """\
@@ -56,6 +56,29 @@ def _() -> float:
         return pacman.Results(moves=20 * 1024)
 
     return rate(many)
+
+
+def learning_with(method: str) -> float:
+    """With its default settings and one environment."""
+    import gymnasium
+    import stable_baselines3
+    import torch
+
+    torch.set_num_threads(1)
+    env = gymnasium.make("pacman.envs:Pacman-v0", layout=maze("mediumClassic"))
+    model = getattr(stable_baselines3, method)("MlpPolicy", env, seed=0, device="cpu")
+    return rate(lambda: pacman.Results(moves=model.learn(4096).num_timesteps))
+
+
+for method in "PPO", "DQN":
+    case(f"peer: Stable-Baselines3's {method}", "steps/s", needs="stable_baselines3")(
+        partial(learning_with, method)
+    )
+
+
+@case("peer: ALE's Ms. Pac-Man, pixels, one frame a step", "steps/s", needs="ale_py")
+def _() -> float:
+    return stepping("ale_py:ALE/MsPacman-v5", 0, 5000, frameskip=1)
 
 
 @case("peer: QuantEcon on the 300x300 grid, solving only", "s", needs="quantecon")

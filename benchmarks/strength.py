@@ -14,6 +14,7 @@ import pacman
 from benchmarks.inputs import reference_maze
 from pacman import Results
 from pacman.api import MazeRun
+from pacman.cli.options import with_extra
 from pacman.experiments.statistics import mean_interval
 from pacman.experiments.transfer import FIRST_UNSEEN, USUAL_MAZES, worst_maze
 from pacman.maze.features import SETS
@@ -24,6 +25,7 @@ Rows = Iterator[list[str]]
 FIRST_SEED = 200  # no seed from here on was used in choosing the defaults
 GHOSTS = ("random", "chase")
 CLASSICS = ("smallClassic", "mediumClassic", "originalClassic")
+UNSEEN = [f"generated:{FIRST_UNSEEN + number}" for number in range(USUAL_MAZES)]
 SOLVED = ("smallGrid", "mediumGrid", "trappedClassic", "minimaxClassic")
 # Wins in % on the classics. After a +, the features that the agent is given.
 TARGETS: dict[tuple[str, str], dict[str, float]] = {
@@ -61,10 +63,15 @@ class Trial:
     games: int | None
     episodes: int | None
     workers: int
+    extra: dict[str, object]  # settings and options for every run
 
     def each_seed(self, measure: Callable[[MazeRun], T], agent: str, **options: Any) -> list[T]:
         name, _, features = agent.partition("+")
-        options = {"features": features or None, "episodes": self.episodes, "threads": 1} | options
+        options = (
+            {"features": features or None, "episodes": self.episodes, "threads": 1}
+            | self.extra
+            | options
+        )
 
         def one(seed: int) -> T:
             return measure(pacman.train(name, seed=seed, **options))
@@ -148,22 +155,33 @@ def unseen(trial: Trial) -> Rows:
     yield ["agent", "ghosts", "games", "wins %", "worst maze", "its wins %", "time-outs %"]
     for agent, ghosts in itertools.product(trial.agents, GHOSTS):
         seeds = trial.each_seed(trial.evaluate_unseen, agent, layout="medium", ghosts=ghosts)
-        runs = [sum(seed.values(), Results()) for seed in seeds]
-        mazes = {name: sum((seed[name] for seed in seeds), Results()) for name in seeds[0]}
-        games, worst = sum(run.games for run in runs), worst_maze(mazes)
-        its_wins = f"{100 * mazes[worst].win_rate:.1f}"
-        yield [agent, ghosts, f"{games:,}", wins(runs), worst, its_wins, time_outs(runs)]
+        yield [agent, ghosts, *over_mazes(seeds)]
+
+
+def generated(trial: Trial) -> Rows:
+    """Trained in each of those mazes."""
+    yield ["agent", "ghosts", "games", "wins %", "worst maze", "its wins %", "time-outs %"]
+    for agent, ghosts in itertools.product(trial.agents, GHOSTS):
+        mazes = [trial.each_seed(trial.evaluate, agent, layout=m, ghosts=ghosts) for m in UNSEEN]
+        seeds = [dict(zip(UNSEEN, results, strict=True)) for results in zip(*mazes, strict=True)]
+        yield [agent, ghosts, *over_mazes(seeds)]
+
+
+def over_mazes(seeds: list[dict[str, Results]]) -> list[str]:
+    runs = [sum(seed.values(), Results()) for seed in seeds]
+    mazes = {name: sum((seed[name] for seed in seeds), Results()) for name in seeds[0]}
+    games, worst = sum(run.games for run in runs), worst_maze(mazes)
+    return [f"{games:,}", wins(runs), worst, f"{100 * mazes[worst].win_rate:.1f}", time_outs(runs)]
 
 
 def timeouts(trial: Trial) -> Rows:
     """In %, trained in each of the unseen mazes."""
     yield ["agent", "features", "random ghosts", "no ghosts"]
-    mazes = [f"generated:{FIRST_UNSEEN + number}" for number in range(USUAL_MAZES)]
     for agent, features in itertools.product(trial.agents, sorted(SETS.keys() - {"classic"})):
         row = [agent, features]
         for ghosts in (None, 0):
             options = {"features": features, "num_ghosts": ghosts}
-            runs = (trial.each_seed(trial.evaluate, agent, layout=m, **options) for m in mazes)
+            runs = (trial.each_seed(trial.evaluate, agent, layout=m, **options) for m in UNSEEN)
             row.append(time_outs([run for seeds in runs for run in seeds]))
         yield row
 
@@ -222,7 +240,7 @@ def print_table(rows: Rows) -> None:
 
 TABLES = {
     table.__name__: table
-    for table in (targets, solved, unseen, timeouts, weights, ablation, fingerprint)
+    for table in (targets, solved, unseen, generated, timeouts, weights, ablation, fingerprint)
 }
 
 
@@ -235,10 +253,12 @@ TABLES = {
 @click.option("--seeds", type=click.IntRange(1), default=5, show_default=True)
 @click.option("--games", type=click.IntRange(1), help="For each seed and maze.")
 @click.option("--train", "episodes", type=click.IntRange(0), help="In place of the default.")
+@click.option("--set", "extra", multiple=True, metavar="NAME=VALUE", help="For every run.")
 @click.option("--workers", type=int, default=-1, help="Processes.  [default: every core]")
-def main(table: str, agents: str, **options: Any) -> None:
+def main(table: str, agents: str, extra: tuple[str, ...], **options: Any) -> None:
     """Print one table, in Markdown. `neural+strong` is that agent with those features."""
-    print_table(TABLES[table](Trial(agents.split(","), **options)))
+    trial = Trial(agents.split(","), extra=with_extra({"extra": extra}), **options)
+    print_table(TABLES[table](trial))
 
 
 if __name__ == "__main__":
