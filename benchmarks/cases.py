@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ import numpy as np
 
 import pacman
 from benchmarks.inputs import open_grid, random_maze
-from benchmarks.measuring import case, command, maze, rate, seconds
+from benchmarks.measuring import case, command, maze, on_two_threads, rate, seconds, speed_up
 from pacman import State
 
 # Training and evaluation
@@ -26,7 +27,7 @@ def training(
     agent: Any, layout: Callable[[], Any], episodes: int, **options: Any
 ) -> Callable[[], float]:
     def measure() -> float:
-        run = pacman.train(agent, layout(), episodes=0, seed=0, **options)
+        run = pacman.train(agent, layout(), episodes=0, seed=0, threads=1, **options)
         return rate(lambda: run.train(episodes) if run.learns else run.evaluate(episodes))
 
     return measure
@@ -46,6 +47,29 @@ class PlainQ(pacman.TableAgent):
         self.Q[s, a] += self.alpha * (reward + self.gamma * self.value(s_next) - self.Q[s, a])
 
 
+class DictionaryQ(pacman.GreedyAgent):
+    def setup(self, world: pacman.World) -> None:
+        self.Q = defaultdict[tuple[State, int], float](float)
+
+    def q(self, s: State, a: int) -> float:
+        return self.Q[s, a]
+
+    def learn(self, s: State, a: int, reward: float, s_next: State) -> None:
+        self.Q[s, a] += 0.2 * (reward + 0.9 * self.value(s_next) - self.Q[s, a])
+
+
+class ExpectedSarsa(pacman.LinearAgent):
+    """The tutorial's."""
+
+    def learn(self, s: State, a: int, reward: float, s_next: State) -> None:
+        future = self.value(s_next)
+        if not s_next.terminal:
+            values = [self.q(s_next, move) for move in s_next.legal_moves]
+            future += self.epsilon * (sum(values) / len(values) - future)
+        difference = reward + self.gamma * future - self.q(s, a)
+        self.weights += self.alpha * difference * s.features[a]
+
+
 MEDIUM, TINY = partial(maze, "mediumClassic"), partial(maze, "smallGrid")
 HUGE = partial(random_maze, 100, 8)
 for name, measure in [
@@ -54,12 +78,19 @@ for name, measure in [
     ("approxq, default features", training("approxq", MEDIUM, 2000)),
     ("approxq, 28x31 maze", training("approxq", lambda: "arcade", 500)),
     ("approxq, 100x100 maze, 8 ghosts", training("approxq", HUGE, 30)),
+    ("approxq, 200x200 maze, 32 ghosts", training("approxq", partial(random_maze, 200, 32), 5)),
+    ("neural", training("neural", MEDIUM, 10_000)),
     ("policysearch", training("policysearch", MEDIUM, 2000)),
     ("qlearn, smallest maze", training("qlearn", TINY, 200_000)),
     ("sarsa, smallest maze", training("sarsa", TINY, 200_000)),
     ("qlearn, ten million episodes in all", training("qlearn", TINY, 2_500_000)),
     ("random, evaluation", training("random", MEDIUM, 50_000)),
     ("Q-learning in plain Python", training(PlainQ, TINY, 10_000)),
+    ("the same with a dictionary", training(DictionaryQ, TINY, 2000)),
+    (
+        "expected SARSA in plain Python, classic features",
+        training(ExpectedSarsa, MEDIUM, 500, features="classic"),
+    ),
     ("a plain-Python agent", training(Wanderer, MEDIUM, 1000)),
     (
         "approxq and a plain-Python feature",
@@ -75,13 +106,13 @@ for name, measure in [
 
 @case("maze: approxq, evaluation", "moves/s")
 def _() -> float:
-    run = pacman.train("approxq", MEDIUM(), seed=0)
+    run = pacman.train("approxq", MEDIUM(), seed=0, threads=1)
     return rate(lambda: run.evaluate(2000))
 
 
 @case("maze: lookahead, chase ghosts", "ms/move")
 def _() -> float:
-    run = pacman.train("lookahead", MEDIUM(), seed=0, ghosts="chase")
+    run = pacman.train("lookahead", MEDIUM(), seed=0, ghosts="chase", episodes=5000, threads=1)
     return 1000 / rate(lambda: run.evaluate(10))
 
 
@@ -131,7 +162,7 @@ for agent, side in itertools.product(("value", "policy"), (300, 1000)):
 # Gymnasium
 
 
-def stepping(name: str, count: int, steps: int, **options: Any) -> float:
+def stepper(name: str, count: int, steps: int, **options: Any) -> Callable[[], pacman.Results]:
     """Random actions, observations and resets included. A count of 0 is `gymnasium.make`."""
     import gymnasium
 
@@ -153,7 +184,11 @@ def stepping(name: str, count: int, steps: int, **options: Any) -> float:
                 env.reset()
         return pacman.Results(moves=steps)
 
-    return rate(many if count else one)
+    return many if count else one
+
+
+def stepping(name: str, count: int, steps: int, **options: Any) -> float:
+    return rate(stepper(name, count, steps, **options | ({"threads": 1} if count else {})))
 
 
 PACMAN, GRID = "pacman.envs:Pacman-v0", "pacman.envs:GridWorld-v0"
@@ -165,13 +200,43 @@ for observation, steps in (
     ("compact", 200_000),
     ("planes", 50_000),
     ("features", 50_000),
-    ("pixels", 500),
+    ("pixels", 10_000),
 ):
     case(f"gymnasium: one game of `arcade`, {observation}", "steps/s")(
         partial(stepping, PACMAN, 0, steps, layout="arcade", observation=observation)
     )
 case("gymnasium: 1,024 grids", "steps/s")(partial(stepping, GRID, 1024, 5000))
 case("gymnasium: one grid", "steps/s")(partial(stepping, GRID, 0, 200_000))
+
+
+# Threads
+
+
+def evaluator(agent: str, games: int, threads: int) -> Callable[[], pacman.Results]:
+    run = pacman.train(agent, MEDIUM(), episodes=3000, seed=0, ghosts="chase", threads=threads)
+    return lambda: run.evaluate(games)
+
+
+def searcher(threads: int) -> Callable[[], pacman.Results]:
+    run = pacman.train("policysearch", MEDIUM(), episodes=0, seed=0, threads=threads)
+    return lambda: run.train(15_000)
+
+
+for name, make in {
+    "evaluation": partial(evaluator, "approxq", 15_000),
+    "policysearch": searcher,
+    "rollout": partial(evaluator, "rollout", 100),
+    "lookahead": partial(evaluator, "lookahead", 30),
+    **{
+        f"1,024 games, {kind}": partial(
+            stepper, PACMAN, 1024, steps, layout="arcade", observation=kind
+        )
+        for kind, steps in (("compact", 5000), ("planes", 300))
+    },
+}.items():
+    case(f"two threads against one: {name}", "times")(partial(speed_up, make))
+    if "games" in name:
+        case(f"gymnasium: {name}, two threads", "steps/s")(partial(on_two_threads, make))
 
 
 # Whole processes
@@ -183,6 +248,7 @@ for name, words in [
     ("a mistyped option", "--alhpa 1"),
     ("50 training and 10 test games", SHORT_RUN),
     ("`--agent approxq --headless`", "--agent approxq --headless"),
+    ("`--agent policysearch --headless`", "--agent policysearch --headless"),
     ("`gridworld --headless`", "gridworld --headless"),
 ]:
     case(f"process: {name}", "s")(partial(seconds, partial(command, words)))

@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
+import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,7 @@ class Case:
     needs: str  # an optional package
 
 
+Work = Callable[[], pacman.Results]
 CASES: list[Case] = []
 
 
@@ -43,13 +45,26 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return statistics.median(times[1:])
 
 
-def rate(work: Callable[[], pacman.Results]) -> float:
+def rate(work: Work, clock: Callable[[], float] = time.process_time) -> float:
     """Moves for each second of CPU time: the median of three, after one that isn't counted."""
     rates = []
     for _ in range(4):
-        started = time.process_time()
-        rates.append(work().moves / (time.process_time() - started))
+        started = clock()
+        rates.append(work().moves / (clock() - started))
     return statistics.median(rates[1:])
+
+
+def on_two_threads(make: Callable[..., Work]) -> float:
+    return rate(make(threads=2), time.perf_counter)
+
+
+def speed_up(make: Callable[..., Work]) -> float:
+    """By the wall clock, in turns: the median of three, after one that isn't counted."""
+    works, ratios = [make(threads=1), make(threads=2)], []
+    for _ in range(4):
+        alone, shared = (timeit.timeit(work, number=1) for work in works)
+        ratios.append(alone / shared)
+    return statistics.median(ratios[1:])
 
 
 def command(words: str, **environment: str) -> None:
