@@ -17,7 +17,7 @@ import numpy as np
 
 import pacman
 from benchmarks.inputs import open_grid, random_maze
-from benchmarks.measuring import case, command, maze, on_two_threads, rate, seconds, speed_up
+from benchmarks.measuring import Work, case, command, maze, on_two_threads, rate, seconds, speed_up
 from pacman import State
 
 # Training and evaluation
@@ -222,7 +222,7 @@ def searcher(threads: int) -> Callable[[], pacman.Results]:
     return lambda: run.train(15_000)
 
 
-for name, make in {
+SHARED: dict[str, Callable[..., Work]] = {
     "evaluation": partial(evaluator, "approxq", 15_000),
     "policysearch": searcher,
     "rollout": partial(evaluator, "rollout", 100),
@@ -233,7 +233,8 @@ for name, make in {
         )
         for kind, steps in (("compact", 5000), ("planes", 300))
     },
-}.items():
+}
+for name, make in SHARED.items():
     case(f"two threads against one: {name}", "times")(partial(speed_up, make))
     if "games" in name:
         case(f"gymnasium: {name}, two threads", "steps/s")(partial(on_two_threads, make))

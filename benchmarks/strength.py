@@ -63,7 +63,7 @@ class Trial:
     games: int | None
     episodes: int | None
     workers: int
-    extra: dict[str, object]  # settings and options for every run
+    extra: dict[str, Any]  # settings and options for every run
 
     def each_seed(self, measure: Callable[[MazeRun], T], agent: str, **options: Any) -> list[T]:
         name, _, features = agent.partition("+")

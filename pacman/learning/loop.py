@@ -173,7 +173,7 @@ class Loop(Struct, Generic[S]):
         self.world.compile_rules()
         world, state = type(self.world), type(self.state)
         for method in world.reset, world.step, state.describe:
-            _ = method.dispatcher  # type: ignore[attr-defined]
+            _ = method.dispatcher  # type: ignore[union-attr]
 
     def begin(self) -> None:
         """Start the next episode."""

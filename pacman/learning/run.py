@@ -110,7 +110,7 @@ class Run(Generic[W, A]):
 
     @property
     def _default_moves(self) -> int:
-        moves = settings.tuned(type(self.agent), self.world)["moves"]
+        moves = float(settings.tuned(type(self.agent), self.world)["moves"])
         is_plain = self.luck and not self.luck.has_compiled_code
         return int(min(moves, PLAIN_MOVES if is_plain and moves < EVER else EVER))
 
