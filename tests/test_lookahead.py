@@ -1,5 +1,6 @@
 """The search, against chances that can be worked out by hand or exactly."""
 
+import itertools
 import math
 import re
 
@@ -7,6 +8,7 @@ import pytest
 from support import ROOT, E, W, board, make_run, totals, write
 
 import pacman
+from pacman.maze.memory import SearchMemory
 
 FORK = """
 %%%%%%%
@@ -73,3 +75,12 @@ def test_a_copy_in_plain_python_plays_the_same_games():
     options = {"rollouts": 8, "rounds": 1, "depth": 6, "max_moves": 15}
     ours, theirs = (untrained(RISKY, agent, **options).evaluate(4) for agent in ("lookahead", copy))
     assert totals(ours) == totals(theirs)
+
+
+def test_positions_that_differ_in_their_last_dots_have_different_keys():
+    state, memory, keys = board("%%%%%%%%%%%%\n%P.........%\n%%%%%%%%%%%%"), SearchMemory(), set()
+    for dots in itertools.combinations(range(9), 2):
+        state.items[:], state.dots_left = 0, 2
+        state.items[list(dots)] = 1
+        keys.add(memory.key(state, False))
+    assert len(keys) == 36

@@ -41,10 +41,11 @@ class SearchMemory(Frozen):
         for ghost in s.ghosts:
             key = _mixed(key, ghost_code(ghost))
         first = 0 if s.dots_left <= FEW_DOTS else maze.dot_count
-        items = s.dots_left * seeks_dot  # they are the real game's, which their number tells
+        key = _mixed(key, s.dots_left * seeks_dot)  # the real game's, which their number tells
         for cell in range(first, maze.dot_count + maze.capsule_count):
-            items += s.items[np.uint64(cell)] * (cell * cell + 1_000_003)
-        return _mixed(key, items)
+            if s.items[np.uint64(cell)]:
+                key = _mixed(key, cell + 1)
+        return key
 
     @inlined
     def recall(self, key: int, bound: float, games: int, turns: int) -> float:
