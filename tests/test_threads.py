@@ -124,6 +124,7 @@ def steps(envs, count=40):
 def test_a_vector_environment_is_the_same_on_any_number_of_threads(options, monkeypatch):
     monkeypatch.setattr(crew, "BENCHED_SECONDS", 0)
     alone, shared = (vector(threads, layout="small", **options) for threads in (1, 3))
+    assert not shared._games.worlds[2].rules._methods_._waiting  # no share will call Python
     assert steps(alone) == steps(shared)
     assert len(shared._crew.helpers) == 2
     copies = copy.deepcopy(shared), pickle.loads(pickle.dumps(shared))

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from pacman.envs.games import Games, Masks, check_actions
 from pacman.envs.observers import Rows
 from pacman.jit import Array, Bools, Floats, Ints, IntTable, Struct, primitives, threaded, unchecked
+from pacman.jit.struct import link_all
 
 DONE, OFFERED, TAKEN = range(3)
 SPACING = 16  # numbers, so that each share's status has a cache line to itself
@@ -93,6 +94,7 @@ class Crew:
     """Helpers cost time where steps are rare or the cores are busy. Then it does without."""
 
     def __init__(self, games: Games) -> None:
+        link_all(games)  # Python could raise Ctrl-C within a share, which would then never be done
         self.games, self.shares = games, Shares(games)
         self.helpers = [Helper(self.shares, share) for share in range(1, len(games.worlds))]
         self.solo_seconds: list[float] = []

@@ -26,7 +26,12 @@ def check_actions(actions: Ints) -> None:
     bits = 0
     for action in actions:
         bits |= action
-    if not 0 <= bits < 4:
+    check_action(bits)
+
+
+@unchecked
+def check_action(action: int) -> None:
+    if not 0 <= action < 4:
         raise ValueError("an action must be 0, 1, 2 or 3")
 
 
@@ -120,8 +125,7 @@ class Games(Struct):
     @compiled
     def step_one(self, action: int, rows: Rows) -> tuple[float, bool, bool, int]:
         """For a single game: (reward, terminated, truncated, its set of legal moves)."""
-        if not 0 <= action < 4:
-            raise ValueError("an action must be 0, 1, 2 or 3")
+        check_action(action)
         if self.over[0]:
             raise ResetNeeded("call reset() first: no episode is under way")
         reward, s = self.play(self.worlds[0], 0, action), self.states[0]

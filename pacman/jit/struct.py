@@ -6,7 +6,7 @@ import ctypes
 import inspect
 import math
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, wraps
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -15,6 +15,7 @@ import numpy as np
 from pacman.errors import PluginError
 from pacman.jit import fields
 from pacman.jit.annotations import IntTable
+from pacman.jit.cache import is_ours
 from pacman.jit.function import Compiled
 from pacman.jit.layout import (
     HEADER_BYTES,
@@ -181,18 +182,37 @@ def allocate(struct: Struct, **shapes: tuple[int, ...]) -> None:
     setattr(block, SIZE, end)
 
 
-def footprint(*structs: Shared) -> int:
-    """The bytes of these structs, and of all that their fields lead to."""
-    sizes, waiting = dict[int, int](), list[object](structs)
+def _parts(structs: Iterable[Shared]) -> Iterable[Struct | np.ndarray]:
+    """These structs, and all that their fields lead to."""
+    found, waiting = dict[int, Struct | np.ndarray](), list[object](structs)
     while waiting:
-        if isinstance(part := waiting.pop(), np.ndarray):
-            sizes[id(part)] = part.nbytes
-        elif isinstance(part, tuple):
+        if isinstance(part := waiting.pop(), tuple):
             waiting += part
-        elif isinstance(part, Shared) and id(part) not in sizes:
-            sizes[id(part)] = ctypes.sizeof(part._block_)
-            waiting += map(vars(part).get, layout_of(type(part)).fields)
-    return sum(sizes.values())
+        elif isinstance(part, Struct | np.ndarray) and id(part) not in found:
+            found[id(part)] = part
+            if isinstance(part, Struct):
+                waiting += map(vars(part).get, layout_of(type(part)).fields)
+    return found.values()
+
+
+def footprint(*structs: Shared) -> int:
+    """In bytes, with all that they lead to."""
+    return sum(
+        ctypes.sizeof(part._block_) if isinstance(part, Struct) else part.nbytes
+        for part in _parts(structs)
+    )
+
+
+def link_all(*structs: Shared) -> None:
+    """After this, none of their compiled methods has to ask Python for another's address."""
+    for part in _parts(structs):
+        if isinstance(part, Struct):
+            (part._table if isinstance(part, Functions) else part._methods_).complete()
+
+
+def calls_users_code(struct: Struct) -> bool:
+    files = (inspect.unwrap(function).__code__.co_filename for function, _ in _calls(struct))
+    return not all(map(is_ours, files))
 
 
 def own_values(cls: type) -> dict[str, Any]:
