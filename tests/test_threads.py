@@ -78,6 +78,8 @@ def test_a_users_code_and_a_short_job_stay_on_one_thread(twins, monkeypatch):
             return random.choice(s.legal_moves)
 
     assert pacman.train(Mine, threads=4).evaluate(20).games == 20
+    (run := pacman.train("random", threads=4)).agent.act = lambda s: s.legal_moves[0]
+    assert run.evaluate(20).games == 20
     monkeypatch.setattr(sharing, "WORTHWHILE", 1e6)
     assert pacman.train("random", threads=4).evaluate(200).games == 200
     assert not twins

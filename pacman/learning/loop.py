@@ -14,7 +14,7 @@ from pacman.errors import DivergenceError, InputError, PluginError
 from pacman.jit import Array, ReadOnly, Struct, compiled, inlined, put, threaded, virtual
 from pacman.jit.function import Compiled, is_users_compiled, steady
 from pacman.jit.layout import virtual_methods
-from pacman.jit.struct import relink
+from pacman.jit.struct import calls_users_code, relink
 from pacman.learning.agent import Agent, Explanation
 from pacman.learning.learner import Learner
 from pacman.learning.luck import PythonLuck
@@ -83,7 +83,7 @@ class Loop(Struct, Generic[S]):
 
     @property
     def runs_users_code(self) -> bool:
-        return self._python is not None
+        return self._python is not None or calls_users_code(self.agent)
 
     @virtual
     def _seed_python(self) -> None:

@@ -22,10 +22,9 @@ COPIED_IN_A_SECOND = 500_000_000  # bytes
 
 def useful_threads(loop: AnyLoop, wanted: int | None, done: Results, games_left: int) -> int:
     """Users' code may carry something from one game to the next, so it stays on one thread."""
-    if loop.runs_users_code or loop.world.is_foreign or done.seconds < SURE_AFTER:
-        return 1
     seconds_left = done.seconds / max(done.games, 1) * games_left
-    if wanted == 1 or seconds_left < WORTHWHILE:
+    is_short = done.seconds < SURE_AFTER or seconds_left < WORTHWHILE
+    if wanted == 1 or is_short or loop.world.is_foreign or loop.runs_users_code:
         return 1
     copying = footprint(loop.world, loop.agent) / COPIED_IN_A_SECOND
     most = min(games_left, 1 + int((seconds_left / copying / 4) ** 0.5))  # copies are made in turn
