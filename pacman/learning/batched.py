@@ -2,7 +2,6 @@
 
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import numpy as np
 
@@ -20,7 +19,11 @@ SHORTEST_SHARED = 0.001  # seconds for a batch; threads take a tenth of that to 
 
 
 class BatchLearner(Learner):
-    """It plays by `batch_weights` and sums up `returned`. Then `finish` changes `weights`."""
+    """It plays by `batch_weights` and sums up `returned`. Then `finish` changes `weights`.
+
+    A bundled one's `finish` may rely only on `returned` and on what `begin` drew, since a twin may
+    have played the episode. A user's plays every episode itself.
+    """
 
     uses_features = True
 
@@ -70,11 +73,12 @@ class BatchLoop(Loop[AnyState]):
     def advance(self, moves: int = 1, last_episode: int = EVER) -> None:
         if not self._twins or self.playing or not self._room:
             return super().advance(moves, last_episode)
+        batch = max(self.agent.batch, 1)
         for twin in self._twins:
             self._brief(twin)
         with self.in_charge():
             while self.episode < last_episode and self.moves < moves and self._room:
-                batch_end = (self.episode // self.agent.batch + 1) * self.agent.batch
+                batch_end = (self.episode // batch + 1) * batch
                 self._share(
                     range(self.episode, min(batch_end, last_episode, self.episode + self._room)),
                     moves,
@@ -108,9 +112,12 @@ class BatchLoop(Loop[AnyState]):
         agent = twin.agent
         assert isinstance(agent, BatchLearner)
         agent.weights[:] = self.agent.batch_weights
-        with twin.in_charge(), suppress(IndexError):
+        with twin.in_charge():
             while twin.moves < moves:  # in a huge maze, a whole batch would keep Ctrl-C waiting
-                twin.episode = episode = unplayed.popleft()
+                try:
+                    twin.episode = episode = unplayed.popleft()
+                except IndexError:
+                    return
                 twin._run(episode + 1, EVER)
                 self._returns[episode % LONGEST_BATCH] = agent.returned
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from queue import SimpleQueue
 
@@ -50,6 +50,13 @@ def evaluate(
             return SharedGames(loop, end, count).play(report)
 
 
+def _still_busy(helpers: list[Future[None]], seconds: float) -> list[Future[None]]:
+    finished, busy = wait(helpers, seconds)
+    for helper in finished:
+        helper.result()  # which raises its error, if it had one
+    return list(busy)
+
+
 class SharedGames:
     def __init__(self, loop: AnyLoop, end: int, count: int) -> None:
         self.loop, self.end, self.count = loop, end, count
@@ -64,12 +71,10 @@ class SharedGames:
             try:
                 helpers = [pool.submit(self.help, twin_of(self.loop)) for _ in range(1, self.count)]
                 for batch in self.batches_of(self.loop):
+                    helpers = _still_busy(helpers, 0)
                     report(self.with_others(batch))
                 while helpers:
-                    finished, busy = wait(helpers, BATCH_SECONDS, FIRST_EXCEPTION)
-                    for helper in finished:
-                        helper.result()
-                    helpers = list(busy)
+                    helpers = _still_busy(helpers, BATCH_SECONDS)
                     report(self.with_others(Results()))
             finally:
                 self.stopped.set()
