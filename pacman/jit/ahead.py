@@ -17,12 +17,18 @@ from pacman.jit.function import Compiled
 FEWEST = 8  # functions; fewer take less time than starting a process does
 
 
+def _is_single_core() -> bool:
+    import joblib
+
+    return bool(joblib.cpu_count() == 1)
+
+
 @contextmanager
 def compiling_elsewhere(functions: Iterable[object]) -> Iterator[bool]:
     """Says whether there was anything to compile. They are ready when the block ends."""
     ours = [one.function for one in functions if isinstance(one, Compiled) and one.is_ours]
     names = [f"{one.__module__}:{one.__qualname__}" for one in ours if not cache.holds(one)]
-    if len(names) < FEWEST or os.cpu_count() == 1 or (folder := cache.folder()) is None:
+    if len(names) < FEWEST or _is_single_core() or (folder := cache.folder()) is None:
         yield False
         return
     with subprocess.Popen(

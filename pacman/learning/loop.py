@@ -56,7 +56,7 @@ class Loop(Struct, Generic[S]):
     timeouts: int
     moves: int
     total_score: float
-    lost: float  # from that, by rounding
+    rounding: float  # what that has lost
 
     def __init__(
         self, world: World[S], agent: Agent, seed: int, learning: bool, python: PythonLuck | None
@@ -142,7 +142,7 @@ class Loop(Struct, Generic[S]):
         """Knuth's two-sum."""
         total = self.total_score + score
         added = total - self.total_score
-        self.lost += (self.total_score - (total - added)) + (score - added)
+        self.rounding += (self.total_score - (total - added)) + (score - added)
         self.total_score = total
 
     @threaded
@@ -215,10 +215,10 @@ class Loop(Struct, Generic[S]):
     def take_results(self, seconds: float = 0.0) -> Results:
         """The totals since the last call."""
         counts = self.games, self.wins, self.timeouts, self.moves
-        results = Results() + Results(*counts, self.total_score, seconds, self.lost)
+        results = Results() + Results(*counts, self.total_score, seconds, self.rounding)
         self.allowance -= self.moves
         self.games = self.wins = self.timeouts = self.moves = 0
-        self.total_score = self.lost = 0.0
+        self.total_score = self.rounding = 0.0
         return results
 
     def count_in(self, other: Loop[S]) -> None:
@@ -226,7 +226,7 @@ class Loop(Struct, Generic[S]):
         self.allowance += self.moves
         both = self.take_results() + other.take_results()
         self.games, self.wins, self.timeouts = both.games, both.wins, both.timeouts
-        self.moves, self.total_score, self.lost = both.moves, both.total_score, both._lost
+        self.moves, self.total_score, self.rounding = both.moves, both.total_score, both._rounding
 
     def _tend(self) -> None:
         if self.learning:

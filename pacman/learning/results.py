@@ -17,10 +17,10 @@ class Results:
     total_score: float = 0.0
     seconds: float = 0.0
     # What rounding took from the total. With it, the order of adding makes no difference.
-    _lost: float = field(default=0.0, repr=False, compare=False)
+    _rounding: float = field(default=0.0, repr=False, compare=False)
 
     def __add__(self, other: Results) -> Results:
-        scores = self.total_score, self._lost, other.total_score, other._lost
+        scores = self.total_score, self._rounding, other.total_score, other._rounding
         total = math.fsum(scores)
         return Results(
             self.games + other.games,

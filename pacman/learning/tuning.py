@@ -147,7 +147,7 @@ def linear(world: World) -> Defaults:
         episodes = {"episodes": _within(20, 250_000 // world.size, 3000)}
     if world.feature_set == ONE_HOT:
         return episodes | _counted_rates(world) | _exploring(world)
-    return episodes | _LINEAR[world.feature_set or "strong"]
+    return episodes | _LINEAR.get(world.feature_set, _LINEAR["strong"])
 
 
 def approximate_q(world: World) -> Defaults:

@@ -22,14 +22,6 @@ class History(Generic[T]):
         self._future: deque[tuple[T, int]] = deque()
         self._is_in_stroke = False
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._past)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._future)
-
     def change(self, version: T) -> None:
         """Changes are undone together until `end_stroke`, as one drag of the mouse should be."""
         if version == self.present:
