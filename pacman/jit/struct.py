@@ -241,10 +241,9 @@ def _calls(struct: Struct) -> list[Call]:
     calls: list[Call] = []
     for name, like in virtual_methods(type(struct)).items():
         method, own = getattr(type(struct), name), vars(struct).get(name)
-        if callable(own) and inspect.isfunction(
-            getattr(own, "__func__", own)
-        ):  # assigned to this one object
-            method = _as_method(own)
+        if callable(own) and inspect.isfunction(function := getattr(own, "__func__", own)):
+            # It is assigned to this one object. A new wrapper would be linked anew each time.
+            method = function if getattr(own, "__self__", None) is struct else _as_method(own)
         elif isinstance(inspect.getattr_static(type(struct), name), staticmethod | classmethod):
             method = _as_method(method)
         if not (inspect.isfunction(method) or isinstance(method, Compiled)):
