@@ -76,26 +76,72 @@ def learn(self, s, a, reward, s_next):
 """
 
 
-def test_a_sarsa_that_would_repeat_one_move_in_evaluation_is_given_the_line(recwarn):
-    with pytest.warns(pacman.Notice, match="repeats one move") as caught:
-        pacman.train_grid(agent_file(SARSA), episodes=0)
-    mended = SARSA.replace("return self.a", str(caught[0].message).split("`")[1])
-    assert pacman.train_grid(agent_file(mended), episodes=50, seed=0, noise=0).policy_loss() == 0
-    assert not recwarn.list
+UNSET = SARSA.replace("self.explore(s)", "None")
+FIRST = "if self.a is None:\n        self.a = self.explore(s)\n    return self.a"
+OWN_TABLE = """
+alpha, gamma = 0.5, 0.9
 
+def setup(self, world):
+    self.Q = collections.defaultdict(float)
 
-@pytest.mark.parametrize(
-    ("first", "act", "is_told"),
-    [
-        ("self.explore(s)", "self.a if self.a in s.legal_moves else self.explore(s)", True),
-        ("None", "self.explore(s) if self.a is None else self.a", False),
-        ("self.explore(s)", "int(self.a > 0)", False),
-    ],
+def explore(self, s):
+    if self.learning and random.random() < 0.2:
+        return random.choice(s.legal_moves)
+    return max(s.legal_moves, key=lambda a: self.Q[s, a])
+"""
+N_STEP = (
+    SARSA.replace("self.a = self.explore(s)", "self.A = [self.explore(s)]")
+    .replace("self.a = self.explore(s_next)", "self.A.append(self.explore(s_next))")
+    .replace("self.a\n", "self.A[-1]\n")
+    .replace("self.a]", "self.A[-1]]")
 )
-def test_only_a_sarsa_that_hands_a_stale_move_over_is_told(first, act, is_told, recwarn):
-    body = SARSA.replace("self.explore(s)", first).replace("return self.a", f"return {act}")
-    pacman.train_grid(agent_file(body), episodes=0)
-    assert len(recwarn) == is_told
+SARSAS = {
+    "the textbook's": (SARSA, "TableAgent"),
+    "guarded": (
+        SARSA.replace("return self.a", "return self.a if self.a in s.legal_moves else 0"),
+        "TableAgent",
+    ),
+    "act picks the first": (UNSET.replace("return self.a", FIRST), "TableAgent"),
+    "by a local": (
+        UNSET.replace(
+            "return self.a",
+            "a, self.a = self.a, None\n    return a if a is not None else self.explore(s)",
+        ),
+        "TableAgent",
+    ),
+    "a list of moves": (N_STEP, "TableAgent"),
+    "no base but Agent": (OWN_TABLE + SARSA, "Agent"),
+    "Agent, and act picks the first": (OWN_TABLE + UNSET.replace("return self.a", FIRST), "Agent"),
+    "another table": ((OWN_TABLE + SARSA).replace("self.Q", "self.table"), "TableAgent"),
+}
+
+
+@pytest.mark.parametrize(("body", "base"), SARSAS.values(), ids=SARSAS)
+def test_a_sarsa_whose_update_chooses_the_move_is_evaluated_by_its_greedy_policy(
+    body, base, recwarn
+):
+    run = pacman.train_grid(agent_file(body, base), episodes=100, seed=0, noise=0)
+    assert (run.evaluate(3).mean_moves, run.policy_loss()) == (5, 0)
+    assert run.fork().evaluate(1).mean_moves == 5
+    assert not [notice for notice in recwarn if "at 0" not in str(notice.message)]
+
+
+def test_such_a_sarsa_trains_as_one_that_sees_to_evaluation_itself():
+    careful = SARSA.replace(
+        "return self.a", "return self.a if self.learning else self.best_move(s)"
+    )
+    one, other = (pacman.train(agent_file(body), episodes=50, seed=0) for body in (SARSA, careful))
+    assert (one.agent.Q == other.agent.Q).all()
+    assert totals(one.evaluate(20)) == totals(other.evaluate(20))
+
+
+@pytest.mark.parametrize("act", ["int(self.a > 9)", "self.plan[s.row]", "self.a * 0"])
+def test_an_act_that_chooses_for_itself_is_left_to(act):
+    body = SARSA.replace("return self.a", f"return {act}") + "    self.plan = [0] * 20"
+    run = pacman.train_grid(agent_file(body + "\nplan = [0] * 20"), episodes=0, seed=0)
+    assert {run.agent.begin(s := run.world.new_start()) or run.agent.act(s) for _ in range(9)} == {
+        0
+    }
 
 
 @pytest.mark.parametrize("call", ["self.choose(s)", "choose(self, s)"])

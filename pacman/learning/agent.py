@@ -183,15 +183,15 @@ class Adopting:
             return self.function
 
         def act(*states: object, **keywords: object) -> int:
-            return self.function(agent, *(_adopted(agent, s) for s in states), **keywords)
+            return self.function(agent, *(adopted(agent, s) for s in states), **keywords)
 
         return act
 
 
-def _adopted(agent: Agent, s: object) -> object:
+def adopted(agent: Agent, s: AnyState) -> AnyState:
     is_guest = isinstance(s, Observation) and not agent._unset_ and s.space is not agent._space_
     is_prepared = agent.uses_features or (is_guest and agent._space_.is_indexed)
-    return agent._admit_(s) if is_guest and is_prepared else s  # type: ignore[arg-type]
+    return agent._admit_(s) if is_guest and is_prepared else s
 
 
 def overrides(kind: type[Agent], name: str, base: type[Agent] = Agent) -> bool:

@@ -13,6 +13,7 @@ from pacman.jit.layout import layout_of
 from pacman.jit.struct import declared_values, relink
 from pacman.learning import mistakes
 from pacman.learning.agent import Agent
+from pacman.learning.handing import hand_over_in_training_only
 from pacman.learning.reading import own_functions
 from pacman.learning.settings import Settings, settings_of, with_implied
 
@@ -38,6 +39,7 @@ def make_agent(kind: type[A], world: World, settings: Settings, given: Settings)
                 base.setup(agent, world)  # type: ignore[attr-defined]
         agent.setup(world)
         _accept_own_settings(agent, settings, given)
+        hand_over_in_training_only(agent)
         relink(agent)
         agent._check_()
     except Exception as error:

@@ -5,12 +5,10 @@ import dis
 import inspect
 import re
 import warnings
-from itertools import pairwise
-from types import CodeType, FunctionType
+from types import FunctionType
 
 import numpy as np
 
-from pacman.core.plugins import is_users_file
 from pacman.core.state import Observation
 from pacman.core.world import World
 from pacman.errors import Notice, PluginError
@@ -21,8 +19,9 @@ from pacman.jit.layout import layout_of, virtual_methods
 from pacman.jit.struct import own_values
 from pacman.learning.agent import Agent, learns, overrides
 from pacman.learning.belongings import Baseline, own_places, shared_places
+from pacman.learning.handing import handed_move, plays_by_q
 from pacman.learning.learner import ExploringLearner, Learner
-from pacman.learning.reading import is_bundled, mentions, own_functions
+from pacman.learning.reading import is_bundled, mentions, own_functions, reached
 from pacman.learning.solver import Solver
 from pacman.learning.values import GreedyAgent
 
@@ -153,14 +152,10 @@ def review_agent(agent: Agent, world: World) -> None:
 def _review_habits(kind: type[Agent]) -> None:
     functions = own_functions(kind)
     if (act := functions.get("act")) and learns(kind) and not is_bundled(act):
-        if _tosses_own_coin(kind, functions):
+        is_handed = handed_move(kind) is not None
+        choosers = reached(kind, "act", "begin") if is_handed else reached(kind, "act")
+        if not (is_handed and plays_by_q(kind)) and _tosses_own_coin(kind, choosers):
             _notice("act seems to explore in evaluation too. Explore only `if self.learning`.")
-        if name := _move_left_by_learn(functions):
-            _notice(
-                f"act returns self.{name}, which learn sets. Evaluation doesn't call learn, so "
-                "there it repeats one move, and its policy and scores are wrong. Write "
-                f"`return self.{name} if self.learning else self.best_move(s)`."
-            )
     for function in functions.values():
         if "hash" in (used := {*names_in(function.__code__, "LOAD_GLOBAL")}) and used & {
             "str",
@@ -172,46 +167,16 @@ def _review_habits(kind: type[Agent]) -> None:
             )
 
 
-def _tosses_own_coin(kind: type[Agent], functions: dict[str, FunctionType]) -> bool:
-    """In `act` or a helper, and with a chance that doesn't become 0 in evaluation."""
-    reached, names = [functions["act"]], set[str]()
-    for function in reached:  # it grows as we go
-        for name in {*names_in(function.__code__)} - names:
-            helper = functions.get(name) or function.__globals__.get(name)
-            if isinstance(helper, FunctionType) and is_users_file(helper.__code__.co_filename):
-                reached.append(helper)
-            names.add(name)
+def _tosses_own_coin(kind: type[Agent], choosers: list[FunctionType]) -> bool:
+    """With a chance that doesn't become 0 in evaluation."""
+    names = {name for function in choosers for name in names_in(function.__code__)}
     if "learning" in names or mentions(kind, "learning"):
         return False
     if "epsilon" in names and issubclass(kind, ExploringLearner):
         return False
-    steps = [step for function in reached for step in dis.get_instructions(function)]
+    steps = [step for function in choosers for step in dis.get_instructions(function)]
     draws = (at for at, step in enumerate(steps) if step.argval in ("random", "uniform", "rand"))
     return any(step.argval in ("<", ">") for at in draws for step in steps[at : at + 8])
-
-
-def _move_left_by_learn(functions: dict[str, FunctionType]) -> str | None:
-    """In the textbook's SARSA, the update chooses the next move, and `act` only hands it over."""
-    if "learn" not in functions:
-        return None
-    act, learn = functions["act"].__code__, functions["learn"].__code__
-    read = {*names_in(act, "LOAD_ATTR", "LOAD_METHOD")}
-    left = read & {*names_in(learn, "STORE_ATTR")}
-    if len(left) != 1 or "learning" in read or names_in(act, "STORE_ATTR"):
-        return None
-    (name,) = left
-    is_returned = any(
-        step.argval == name and following.opname in ("RETURN_VALUE", "JUMP_FORWARD")
-        for step, following in pairwise(dis.get_instructions(act))
-    )
-    # Else it may be None in evaluation, and `act` may then choose for itself.
-    begun = functions["begin"].__code__ if "begin" in functions else None
-    is_always_a_move = read == left or (begun and name in begun.co_names and _calls(begun))
-    return name if is_returned and is_always_a_move else None
-
-
-def _calls(code: CodeType) -> bool:
-    return any(step.opname.startswith("CALL") for step in dis.get_instructions(code))
 
 
 def review_training(agent: Agent, baseline: Baseline) -> None:

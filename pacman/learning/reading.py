@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType
 
+from pacman.core.plugins import is_users_file
 from pacman.jit.cache import is_ours
 from pacman.jit.frozen import names_in
 from pacman.jit.struct import own_values
@@ -36,6 +37,19 @@ def own_functions(kind: type) -> dict[str, FunctionType]:
 def _written(member: object) -> FunctionType | None:
     found = function_of(member)
     return found if found and not found.__module__.startswith("pacman.") else None
+
+
+def reached(kind: type, *methods: str) -> list[FunctionType]:
+    """Those of its own methods, or else all, and the user's helpers that they call."""
+    functions = own_functions(kind)
+    found = [functions[name] for name in methods or functions if name in functions]
+    for function in found:  # it grows as we go
+        for name in names_in(function.__code__):
+            inherited = (own_values(base).get(name) for base in own_classes(kind))
+            for helper in map(_written, (*inherited, function.__globals__.get(name))):
+                is_users = helper and is_users_file(helper.__code__.co_filename)
+                found += [helper] if helper and is_users and helper not in found else []
+    return found
 
 
 def _codes(kind: type) -> Iterator[CodeType]:
