@@ -79,7 +79,7 @@ def learn(self, s, a, reward, s_next):
 UNSET = SARSA.replace("self.explore(s)", "None")
 FIRST = "if self.a is None:\n        self.a = self.explore(s)\n    return self.a"
 OWN_TABLE = """
-alpha, gamma = 0.5, 0.9
+alpha, gamma = 0.5, 1.0
 
 def setup(self, world):
     self.Q = collections.defaultdict(float)
@@ -136,12 +136,11 @@ def test_such_a_sarsa_trains_as_one_that_sees_to_evaluation_itself():
 
 
 @pytest.mark.parametrize("act", ["int(self.a > 9)", "self.plan[s.row]", "self.a * 0"])
-def test_an_act_that_chooses_for_itself_is_left_to(act):
+def test_an_act_that_chooses_for_itself_is_left_alone(act):
     body = SARSA.replace("return self.a", f"return {act}") + "    self.plan = [0] * 20"
     run = pacman.train_grid(agent_file(body + "\nplan = [0] * 20"), episodes=0, seed=0)
-    assert {run.agent.begin(s := run.world.new_start()) or run.agent.act(s) for _ in range(9)} == {
-        0
-    }
+    run.agent.begin(s := run.world.new_start())
+    assert {run.agent.act(s) for _ in range(9)} == {0}
 
 
 @pytest.mark.parametrize("call", ["self.choose(s)", "choose(self, s)"])

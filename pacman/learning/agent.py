@@ -12,6 +12,7 @@ from pacman.core.random import Random
 from pacman.core.state import AnyState, Observation, StateSpace
 from pacman.core.world import World
 from pacman.jit import Struct, compiled_property, internal, put, virtual
+from pacman.jit.struct import relink
 from pacman.learning import settings
 from pacman.learning.tuning import any_agent
 
@@ -71,6 +72,10 @@ class Agent(Struct):
             cls._tuning_ = tuning
         if inspect.isfunction(act := vars(cls).get("act")):
             cls.act = Adopting(act)  # type: ignore[method-assign, assignment]
+
+    def __setstate__(self, state: tuple[bytes, dict[str, Any]]) -> None:
+        super().__setstate__(state)
+        relink(self)  # it may have methods of its own
 
     # What an agent writes, in the order in which it is called
 

@@ -6,12 +6,12 @@ Evaluation doesn't call `learn`, so there such an agent is asked for its move in
 import re
 from collections.abc import Callable
 from functools import wraps
-from types import MethodType
 
 from pacman.core.state import Observation
 from pacman.learning.agent import Agent, adopted, overrides
 from pacman.learning.reading import is_bundled, own_functions, reached
 from pacman.learning.spelling import spelled
+from pacman.learning.stand_in import StandIn
 from pacman.learning.values import GreedyAgent
 
 # An attribute or a global; or an item of one that no variable picks, as n-step SARSA's A[t] is.
@@ -41,9 +41,12 @@ def handed_move(kind: type[Agent]) -> str | None:
 
 
 def hand_over_in_training_only(agent: Agent) -> None:
-    kind = type(agent)
-    if (name := handed_move(kind)) is None:
-        return
+    if handed_move(type(agent)):
+        vars(agent)["act"] = StandIn(agent, _acting)
+
+
+def _acting(kind: type[Agent]) -> Callable[..., int]:
+    name = handed_move(kind) or ""
     hooks = spelled(reached(kind, "begin", "act", "learn", "finish"))
     is_cleared = re.search(rf"#None\s.*={re.escape(name)}\s", hooks) is not None
     attribute, is_greedy, own = name.removeprefix("."), plays_by_q(kind), kind.act
@@ -62,7 +65,7 @@ def hand_over_in_training_only(agent: Agent) -> None:
         finally:
             vars(self)["act"] = ours
 
-    vars(agent)["act"] = MethodType(act, agent)
+    return act
 
 
 def plays_by_q(kind: type[Agent]) -> bool:
