@@ -3,6 +3,7 @@ our compiled code checks no index."""
 
 from __future__ import annotations
 
+import copy
 import ctypes
 import operator
 import weakref
@@ -90,7 +91,7 @@ def link(struct: Any, name: str, value: Any) -> None:
 
 class SharedArray(Accessor):
     def replacement(self, struct: Any, value: Any) -> Any:
-        old = struct.__dict__[self.name]
+        old = array_of(struct, self.name)
         if self.frozen or not isinstance(old, np.ndarray):
             raise _read_only(struct, self.name)
         if (new := self._as_array(value, old.shape)).shape != old.shape:
@@ -143,14 +144,65 @@ class YieldingArray(SharedArray):
         struct._edited_()
 
 
+class ArrayOrDictionary(SharedArray):
+    """Python may find a dictionary of a user's in its place. Compiled code keeps the array."""
+
+    def replacement(self, struct: Any, value: Any) -> Any:
+        own, behind = vars(struct), _behind(self.name)
+        if isinstance(value, dict):
+            if (kept := struct._kept_as_(self.name, value)) is value:
+                own[behind] = array_of(struct, self.name)
+                return value
+            value = value if kept is None else kept
+        array = super().replacement(struct, value)
+        trampoline.retire(own.pop(behind, None))
+        return array
+
+    def store(self, struct: Any, value: Any) -> None:
+        own, behind = vars(struct), _behind(self.name)
+        before = own.get(self.name)
+        if behind in own:  # an array that is put there, such as a longer one, stays behind
+            shown, array = (value, own[behind]) if isinstance(value, dict) else (before, value)
+            trampoline.retire(own[behind])
+            super().store(struct, array)
+            own[behind], own[self.name] = own[self.name], shown
+        else:
+            super().store(struct, value)
+        if isinstance(before, dict) != isinstance(own[self.name], dict):
+            struct._edited_()
+
+
+def _behind(name: str) -> str:
+    return f"_array_behind_{name}_"
+
+
+def array_of(struct: Shared, name: str) -> Any:
+    """The array that compiled code has by that name, whatever Python finds there."""
+    return vars(struct).get(_behind(name), vars(struct)[name])
+
+
 def _tabulated(entries: dict[int, float], shape: tuple[int, ...]) -> np.ndarray:
     """What a dictionary leaves out is its default, or 0."""
-    default = (getattr(entries, "default_factory", None) or float)()
+    default = default_of(entries)
+    default = 0.0 if default is None else default
     table = np.empty(shape)
     table[:] = _tabulated(default, shape[1:]) if isinstance(default, dict) else default
     for key, entry in entries.items():
         table[key] = entry
     return table
+
+
+def default_of(table: dict[Any, Any]) -> Any:
+    """What a key that it lacks gives, or None. The table stays as it is."""
+    if factory := getattr(table, "default_factory", None):
+        return factory()
+    if type(table) is dict:
+        return None
+    (empty := copy.copy(table)).clear()
+    try:
+        return empty[None]
+    except (KeyError, TypeError):
+        return None
 
 
 class OwnedArray:

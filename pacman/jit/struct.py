@@ -47,6 +47,7 @@ class Struct(Shared):
     _index_: ClassVar[str]  # a field that stands for the struct where it indexes an array
     _frozen_: ClassVar[bool] = False
     _yielded_: ClassVar[tuple[str, ...]] = ()  # arrays whose names a user may take
+    _dictionaries_: ClassVar[tuple[str, ...]] = ()  # arrays that `_kept_as_` may replace with one
     _methods_: CallTable
 
     def __init_subclass__(cls) -> None:
@@ -233,6 +234,7 @@ def _install_accessors(cls: type[Struct]) -> dict[str, Any]:
             if name in vars(cls):
                 displaced[name] = vars(cls)["_defaults_"][name] = vars(cls)[name]
             make = fields.YieldingArray if name in cls._yielded_ else fields.accessor_for
+            make = fields.ArrayOrDictionary if name in cls._dictionaries_ else make
             setattr(cls, name, make(name, field, cls._frozen_))
     return displaced
 
