@@ -16,7 +16,6 @@ from answers.learners import (
     qlearn,
     shadowed,
     td,
-    td_in_dict,
     with_setup,
 )
 from answers.others import epsilon, features
@@ -190,15 +189,15 @@ def test_an_illegal_move_is_blamed_on_the_answers_own_method():
 ADVICE = {
     "qlearn.py, line 7: update 1 divides by zero": qlearn.but("", "self.alpha", "1 / self.N[s, a]"),
     "td.py, line 7: update 1 divides by zero": td.but("", "self.alpha", "1 / self.N[s]"),
-    "stay arrays": td_in_dict.but("", "V[s_next]", "V.get(s_next, 0)"),
+    "tables are arrays": td.but("", "V[s_next]", "V.get(s_next, 0)"),
     "(probability, next state, reward)": value.but("", "p, t, r in", "t, p, r in"),
     "getPossibleActions is self.mdp.actions": value.but("", ".actions", ".getPossibleActions"),
-    "not dictionaries": approxq_in_loops.but("", "weights[i] =", "weights[f] ="),
+    "s.features[a] is an array": approxq_in_loops.but("", "weights[i] =", "weights[f] ="),
     "name it _near": features.but("", "def food", "def near(d): return d\ndef food"),
     "instead, to": shadowed,
     "go into self.values. Store the values in self.Q": q_in_dict.but("", "self.Q", "self.values"),
-    "Its index is the state": td_in_dict.but("", "V[s_next]", "V[s_next.x, s_next.y]"),
-    "remove the test with `in`": td_in_dict.but("", "V[s] +=", "if s not in self.V: V[s] +="),
+    "Its index is the state": td.but("", "V[s_next]", "V[s_next.x, s_next.y]"),
+    "remove the test with `in`": td.but("", "V[s] +=", "if s not in self.V: V[s] +="),
 }
 
 

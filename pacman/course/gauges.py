@@ -13,7 +13,7 @@ from pacman.learning.agent import Agent
 from pacman.learning.linear import LinearAgent
 from pacman.learning.passive import PassiveAgent
 from pacman.learning.table import TableAgent
-from pacman.learning.values import GreedyAgent
+from pacman.learning.values import GreedyAgent, named_weights, q_of
 
 Numbers = dict[str, float]
 NEARBY = 4  # states whose Q values are read after each move, so that a stray change is seen
@@ -61,8 +61,8 @@ class Gauge:
 
 def _read_q(agent: Agent, steps: Sequence[Step]) -> Numbers:
     """Through `q`, so an answer may keep them as it likes."""
-    q = type(greedy := cast(GreedyAgent, agent)).q  # an attribute of its own may have that name
-    return {name: float(q(greedy, s, a)) for name, s, a in q_entries(agent._world_, steps[-1])}
+    q = q_of(cast(GreedyAgent, agent))
+    return {name: float(q(s, a)) for name, s, a in q_entries(agent._world_, steps[-1])}
 
 
 def _write_q(agent: Agent, step: Step, numbers: Numbers) -> None:
@@ -83,8 +83,7 @@ def _write_v(agent: Agent, step: Step, numbers: Numbers) -> None:
 
 
 def _read_weights(agent: Agent, steps: Sequence[Step]) -> Numbers:
-    pairs = zip(agent._world_.feature_names, cast(LinearAgent, agent).weights, strict=True)
-    return {f"w[{feature}]": float(weight) for feature, weight in pairs}
+    return {f"w[{feature}]": weight for feature, weight in named_weights(agent).items()}
 
 
 def _write_weights(agent: Agent, step: Step, numbers: Numbers) -> None:
@@ -95,7 +94,8 @@ def _write_weights(agent: Agent, step: Step, numbers: Numbers) -> None:
 
 def gauge_for(reference: type[Agent]) -> Gauge:
     if issubclass(reference, PassiveAgent):
-        return Gauge(_read_v, _write_v, "self.V[s], which is what is shown and checked")
+        home = "self.V[s], which is what is shown; or write value(self, s) to return yours"
+        return Gauge(_read_v, _write_v, home)
     if issubclass(reference, LinearAgent):
         return Gauge(_read_weights, _write_weights, "self.weights, by which the agent plays")
     if issubclass(reference, TableAgent):

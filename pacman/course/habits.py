@@ -12,8 +12,10 @@ from pacman.course.gauges import name_of
 from pacman.course.training import stepping
 from pacman.course.verdict import number
 from pacman.jit import FloatTable
+from pacman.jit.fields import array_of
 from pacman.learning.run import AnyRun
 from pacman.learning.table import TableAgent
+from pacman.learning.values import q_of
 
 DRAWS = 1500  # in each state
 STATES = 4
@@ -41,10 +43,13 @@ class Habits(Comparison[Choices]):
         agent = _table_of(run)
         with stepping(run) as loop:
             loop.advance(moves)
-            rows = (-agent.N.sum(axis=1)).argsort(kind="stable").tolist()
+            Q, N = array_of(agent, "Q").copy(), array_of(agent, "N").copy()
+            rows = (-N.sum(axis=1)).argsort(kind="stable").tolist()
             states = [s for row in rows if not (s := _state(run, row)).terminal][:STATES]
             shares = {s.row: _shares(agent, s, DRAWS) for s in states}
-        return Choices(moves, agent.Q.copy(), agent.N.copy(), shares)
+            for s in states:  # it may keep them in a dictionary
+                Q[s, list(s.legal_moves)] = [q_of(agent)(s, a) for a in s.legal_moves]
+        return Choices(moves, Q, N, shares)
 
     def compare(self, rule: Rule, case: Case, record: Choices) -> Difference | None:
         run = case.start(rule)

@@ -38,26 +38,31 @@ _HINTS: list[tuple[type[Agent], str, str]] = [
     (
         LinearAgent,
         f"{_BAD_INDEX}|{_AS_DICTIONARY}",
-        "s.features[a] and self.weights are arrays, and not dictionaries. For a loop, write "
+        "s.features[a] is an array, and so is self.weights unless you assign a dictionary. Write "
         "`for i, f in enumerate(s.features[a])`.",
     ),
     (
         TableAgent,
         _BY_COORDINATES,
-        "self.Q stays an array, even if a dictionary is assigned. Its indices are the state itself "
-        "and the move, as in self.Q[s, a], and not coordinates.",
+        "self.Q is an array. Its indices are the state itself and the move, as in self.Q[s, a]. "
+        "For coordinates as keys, assign a dictionary to it in setup.",
+    ),
+    (
+        TableAgent,
+        "'State' object has no attribute '[xy]'",
+        "Only a grid's states have x and y. In the maze too, the state itself can be a key.",
     ),
     (
         PassiveAgent,
         _BY_COORDINATES,
-        "self.V stays an array, even if a dictionary is assigned. Its index is the state itself, "
-        "as in self.V[s], and not coordinates.",
+        "self.V is an array. Its index is the state itself, as in self.V[s]. For coordinates as "
+        "keys, assign a dictionary to it in setup.",
     ),
     (
         Agent,
         _AS_DICTIONARY,
-        "The base class's tables stay arrays, even if a dictionary is assigned. They have every "
-        "state from the start, so read them with [ ], as in self.V[s] or self.Q[s, a].",
+        "The base class's tables are arrays that have every state from the start, so read them "
+        "with [ ], as in self.V[s] or self.Q[s, a]. Or assign a dictionary in setup.",
     ),
 ]
 

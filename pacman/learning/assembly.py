@@ -1,5 +1,6 @@
 """Makes an agent for a world."""
 
+import copy
 import inspect
 import warnings
 from typing import TypeVar
@@ -11,7 +12,7 @@ from pacman.errors import Notice, PluginError, blame
 from pacman.jit.cache import is_our_class
 from pacman.jit.layout import layout_of
 from pacman.jit.struct import declared_values, relink
-from pacman.learning import mistakes
+from pacman.learning import dictionaries, mistakes
 from pacman.learning.agent import Agent
 from pacman.learning.handing import hand_over_in_training_only
 from pacman.learning.reading import own_functions
@@ -30,7 +31,7 @@ def make_agent(kind: type[A], world: World, settings: Settings, given: Settings)
     try:
         for name, value in declared_values(kind).items():
             if isinstance(vars(agent).get(name), np.ndarray) and name in layout_of(kind).fields:
-                setattr(agent, name, np.array(value) if isinstance(value, np.ndarray) else value)
+                setattr(agent, name, copy.deepcopy(value))  # so that no two runs share it
         _initialise(agent)
         _assign(agent, given)
         # A bundled agent's own setup needn't be called by a subclass's.
@@ -39,6 +40,7 @@ def make_agent(kind: type[A], world: World, settings: Settings, given: Settings)
                 base.setup(agent, world)  # type: ignore[attr-defined]
         agent.setup(world)
         _accept_own_settings(agent, settings, given)
+        dictionaries.put_states_for_numbers(agent)
         hand_over_in_training_only(agent)
         relink(agent)
         agent._check_()

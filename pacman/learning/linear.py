@@ -7,7 +7,7 @@ from pacman.core.world import World
 from pacman.errors import InputError
 from pacman.jit import Floats, inlined, internal
 from pacman.jit.cache import is_our_class
-from pacman.learning import tuning
+from pacman.learning import dictionaries, tuning
 from pacman.learning.learner import ExploringLearner
 from pacman.learning.rates import decayed
 from pacman.learning.settings import setting
@@ -21,6 +21,8 @@ class LinearAgent(ExploringLearner, tuning=tuning.linear):
     """
 
     uses_features = True
+    _dictionaries_ = ("weights",)
+    _kept_as_ = dictionaries.as_kept
 
     approach_bonus: float = setting(
         0.0, "in training, a step toward the nearest dot gains this, and one away loses it", 0, 1e9
@@ -66,3 +68,6 @@ class LinearAgent(ExploringLearner, tuning=tuning.linear):
         )
         self.alphas = np.full(len(self.weights), self.alpha)
         self._may_read_alpha_ = not is_our_class(type(self))
+
+    def _edited_(self) -> None:
+        dictionaries.follow_assignment(self, "weights")

@@ -48,6 +48,13 @@ def _read_q(world: World, agent: GreedyAgent, s: AnyState, wanted: Bools, Q: Flo
                 Q[number, a] = agent.q(s, a)
 
 
+def _read_values(world: World, agent: PassiveAgent, wanted: Bools, V: Floats) -> None:
+    for number in np.flatnonzero(wanted).tolist():
+        world.place(s := world.new_state(), number)
+        s.observe()
+        V[number] = agent.value(s)
+
+
 @compiled
 def _ask(
     world: World, agent: Agent, s: AnyState, wanted: Bools, times: int, votes: ByteTable
@@ -110,9 +117,10 @@ class Measures:
                 agent.V, agent._played_, bellman.q_table(mdp, agent.V) if with_q else None
             )
         if isinstance(agent, PassiveAgent | ModelAgent) and agent._followed_:
+            V = self._values_of(agent) if isinstance(agent, PassiveAgent) else agent.V
             # No trial that passed through a state need have ended, and so taught anything.
-            is_learned = isinstance(agent, ModelAgent) or (vars(agent)["N"] > 0) | (agent.V != 0)
-            values = np.where(seen & (is_learned | mdp.ending), agent.V, np.nan)
+            is_learned = isinstance(agent, ModelAgent) or (vars(agent)["N"] > 0) | (V != 0)
+            values = np.where(seen & (is_learned | mdp.ending), V, np.nan)
             return Estimates(self._as_in_the_lecture(values), agent._followed_, None)
         generalises = agent.uses_features and self.world.feature_set != ONE_HOT
         wanted = (seen | agent.uses_features) & ~mdp.ending
@@ -134,6 +142,15 @@ class Measures:
         if not generalises:
             q[~seen], values[~seen] = np.nan, np.nan
         return Estimates(self._as_in_the_lecture(values), policy, q)
+
+    def _values_of(self, agent: PassiveAgent) -> Floats:
+        """What its own `value` says of the states seen, if that isn't just the array."""
+        if is_bundled(type(agent).value) and not isinstance(agent.V, dict):
+            return agent.V
+        values = np.zeros(self.mdp.size)
+        with self._evaluating():
+            _read_values(self.world, agent, self.seen & ~self.mdp.ending, values)
+        return values
 
     def _as_in_the_lecture(self, values: Floats) -> Floats:
         """To a learner an exit is worth 0, having paid on arrival. It is shown with its reward."""

@@ -20,9 +20,11 @@ from pacman.jit.struct import own_values
 from pacman.learning.agent import Agent, learns, overrides
 from pacman.learning.belongings import Baseline, own_places, shared_places
 from pacman.learning.handing import handed_move, plays_by_q
+from pacman.learning.indexing import is_read_by_compiled_code
 from pacman.learning.learner import ExploringLearner, Learner
 from pacman.learning.reading import is_bundled, mentions, own_functions, reached
 from pacman.learning.solver import Solver
+from pacman.learning.spelling import spelled
 from pacman.learning.values import GreedyAgent
 
 # What other courses and libraries call our hooks, in lower case and without underscores.
@@ -49,7 +51,6 @@ def review_class(kind: type[Agent], world: World) -> None:
         if len(names) == 5 and not _REWARD.search(names[3]) and any(map(_REWARD.search, names)):
             raise PluginError.at(learn, "learn takes (self, s, a, reward, s_next), in that order")
     _check_state_types(kind, world)
-    _check_lookups(kind, functions)
     needed = "sweep" if issubclass(kind, Solver) else "act"
     if not overrides(kind, needed, Solver if issubclass(kind, Solver) else Agent):
         arguments = "self" if needed == "sweep" else "self, state"
@@ -96,9 +97,13 @@ def _check_names(kind: type[Agent], functions: dict[str, FunctionType]) -> None:
                 raise PluginError.at(function, f"nothing calls {name}: {whose} is `{hook}`")
 
 
-def _check_lookups(kind: type[Agent], functions: dict[str, FunctionType]) -> None:
+def _check_lookups(agent: Agent) -> None:
     """Our tables are arrays. On one, `s in self.V` searches the values, and raises no error."""
+    kind, functions = type(agent), own_functions(type(agent))
     tables = {name for name, field in layout_of(kind).fields.items() if field.is_ours} & {"Q", "V"}
+    later = spelled(reached(kind, "begin", "learn")).split()
+    free = {name for name in agent._dictionaries_ if not is_read_by_compiled_code(kind, name)}
+    tables -= {name for name in free if isinstance(vars(agent)[name], dict) or f"=.{name}" in later}
     for function in functions.values():
         steps, receiver = [*dis.get_instructions(function)], function.__code__.co_varnames[:1]
         for owner, step, following in zip(steps, steps[1:], steps[2:], strict=False):
@@ -113,12 +118,10 @@ def _check_lookups(kind: type[Agent], functions: dict[str, FunctionType]) -> Non
                 advice = f"read it as {entry}, without .{following.argval}"
             else:
                 continue
-            if step.argval == "Q":
-                advice += (
-                    ". Or give your dictionary another name, and return from it in q(self, s, a)"
-                )
+            if step.argval in free:
+                advice += f". Or make it a dictionary in setup: self.{step.argval} = {{}}"
             problem = f"self.{step.argval} is an array that has every state from the start"
-            raise PluginError.at(function, f"{problem}, even if a dictionary is assigned: {advice}")
+            raise PluginError.at(function, f"{problem}: {advice}")
 
 
 def _check_state_types(kind: type[Agent], world: World) -> None:
@@ -140,6 +143,7 @@ def review_agent(agent: Agent, world: World) -> None:
     for name in hidden:
         if hasattr(kind, name) and (name != "q" or "act" not in own_functions(kind)):
             raise PluginError(f"{_place(kind)}: self.{name} hides the method {name}: rename it")
+    _check_lookups(agent)
     _review_habits(kind)
     gamma = getattr(agent, "gamma", None)
     if world.gamma is not None and isinstance(gamma, int | float) and gamma != world.gamma:
@@ -183,14 +187,19 @@ def review_training(agent: Agent, baseline: Baseline) -> None:
     """After some training in which there were rewards."""
     kind, fields = type(agent), layout_of(type(agent)).fields
     for name in fields.keys() & {"weights", "Q", "V"}:
-        if getattr(agent, name).any():
+        table = getattr(agent, name)
+        if table if isinstance(table, dict) else table.any():
             continue
         places = own_places(agent) | shared_places(kind)
         others = (label for label in places if label not in fields or not fields[label].is_ours)
         if not any(baseline.has_changed(label, places[label].get()) for label in others):
             _notice(f"Training left self.{name} at 0. Does your rule store its result there?")
         elif name == "V":
-            _notice("Training left self.V at 0, and that is what is shown: keep the values there.")
+            if "value" not in own_functions(kind):
+                _notice(
+                    "Training left self.V at 0, and that is what is shown. Keep the values there, "
+                    "or else write value(self, s) to read them from where you do."
+                )
         elif not own_functions(kind).keys() & {"q", "act", "best_move"}:
             _notice(
                 f"Training left self.{name} at 0, and the agent plays by that. Keep the values "

@@ -11,7 +11,7 @@ from pacman.core.world import World
 from pacman.errors import DivergenceError, InputError
 from pacman.jit import Floats, Row, compiled, inlined, internal, put
 from pacman.jit.cache import is_our_class
-from pacman.learning import tuning
+from pacman.learning import dictionaries, tuning
 from pacman.learning.agent import Agent
 from pacman.learning.learner import Learner
 from pacman.learning.reading import counts_visits, mentions
@@ -40,6 +40,8 @@ class PassiveAgent(Learner, needs=ModelledWorld, tuning=tuning.passive):
     """`V[s]` is a state's value, and `N[s]` counts its earlier updates."""
 
     _yielded_ = ("N",)  # the textbook's name for any counts
+    _dictionaries_ = ("V",)
+    _kept_as_ = dictionaries.as_kept
 
     policy: str = policy_setting("optimal")
 
@@ -84,13 +86,18 @@ class PassiveAgent(Learner, needs=ModelledWorld, tuning=tuning.passive):
         self._is_counting_ = counts_visits(type(self))
 
     def _edited_(self) -> None:
-        self._is_counting_ = mentions(type(self), "visit")  # the N that it keeps isn't ours
+        dictionaries.follow_assignment(self, "V")
+        if self.N is not vars(self)["N"]:  # the N that it keeps isn't ours
+            self._is_counting_ = mentions(type(self), "visit")
 
     def _follow_(self, world: World) -> None:
         give_policy(self, self.policy, self.gamma)
 
     def _check_(self) -> None:
-        if np.isnan(self.V[:: max(1, len(self.V) // 1000)]).any():
+        V = vars(self)["V"]
+        if isinstance(V, dict):
+            V = np.array([value for value in V.values() if isinstance(value, float)])
+        if np.isnan(V[:: max(1, len(V) // 1000)]).any():
             raise DivergenceError("a value is NaN, so nothing was saved. Is α too large?")
 
     @property

@@ -10,13 +10,14 @@ from pacman.core.state import NO_SUCH_MOVE, AnyState
 from pacman.core.world import World
 from pacman.errors import InputError
 from pacman.jit import FloatTable, Row, inlined, internal, primitives, put
+from pacman.jit.fields import array_of
 from pacman.jit.layout import layout_of
-from pacman.learning import tuning
+from pacman.learning import dictionaries, tuning
 from pacman.learning.agent import Explanation
 from pacman.learning.counts import PlanningModel
 from pacman.learning.kept import Kept
 from pacman.learning.learner import ExploringLearner
-from pacman.learning.reading import counts_visits
+from pacman.learning.reading import counts_visits, mentions
 from pacman.learning.settings import Setting, setting
 from pacman.learning.values import argmax
 
@@ -35,6 +36,8 @@ class TableAgent(ExploringLearner, tuning=tuning.table):
     """
 
     default_layout = "tiny"
+    _dictionaries_ = ("Q", "N")
+    _kept_as_ = dictionaries.as_kept
 
     ne: int = cast(int, replace(NE, implies={"epsilon": 0.0}))
     r_plus: float = cast(float, replace(R_PLUS, needs="ne"))
@@ -93,7 +96,8 @@ class TableAgent(ExploringLearner, tuning=tuning.table):
 
     def explain(self, s: AnyState) -> Explanation:
         s = self._admit_(s)
-        return replace(super().explain(s), visits={a: int(self.N[s, a]) for a in s.legal_moves})
+        counts = array_of(self, "N")[s]
+        return replace(super().explain(s), visits={a: int(counts[a]) for a in s.legal_moves})
 
     def _prepare_(self, world: World) -> None:
         super()._prepare_(world)
@@ -106,8 +110,14 @@ class TableAgent(ExploringLearner, tuning=tuning.table):
         self.Q, self.N = np.zeros((rows, world.moves)), np.zeros((rows, world.moves))
         self._is_counting_ = counts_visits(type(self))
 
+    def _edited_(self) -> None:
+        dictionaries.follow_assignment(self, "Q")
+        has_own_counts = isinstance(self.N, dict)  # ours still set the step size
+        kind = type(self)
+        self._is_counting_ = mentions(kind, "visit") if has_own_counts else counts_visits(kind)
+
     def _tend_(self) -> None:
-        index, rows = self._space_.index, len(self.Q)
+        index, rows = self._space_.index, len(array_of(self, "Q"))
         if self._space_.is_indexed and index.is_full:
             raise TableFull(
                 f"the table has reached its cap of {index.cap:,} states. This world has too many "
@@ -116,7 +126,8 @@ class TableAgent(ExploringLearner, tuning=tuning.table):
         if index.needs_room:
             index.grow()
             done: dict[int, FloatTable] = {}
-            for name, value in list(vars(self).items()):
+            arrays = {name: array_of(self, name) for name in self._dictionaries_}
+            for name, value in (vars(self) | arrays).items():
                 if isinstance(value, Kept):
                     value.make_room(len(index.codes))
                 grown = _grown(value, rows, len(index.codes), done)
@@ -151,4 +162,4 @@ def table_states(agent: TableAgent) -> int:
     """How many states it has met in training."""
     if agent._space_.is_indexed:
         return agent._space_.index.rows - 1
-    return int(np.count_nonzero(agent.N.any(axis=1)))
+    return int(np.count_nonzero(array_of(agent, "N").any(axis=1)))

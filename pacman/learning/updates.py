@@ -8,6 +8,7 @@ import numpy as np
 
 from pacman.core.state import AnyState, Observation
 from pacman.jit import Floats
+from pacman.jit.fields import array_of
 from pacman.learning.agent import Agent
 from pacman.learning.counts import PlanningModel
 from pacman.learning.learner import Learner
@@ -16,7 +17,7 @@ from pacman.learning.loop import Loop
 from pacman.learning.passive import PassiveAgent
 from pacman.learning.rates import decayed
 from pacman.learning.traces import Traces
-from pacman.learning.values import GreedyAgent, named_weights
+from pacman.learning.values import GreedyAgent, named_weights, q_of
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,7 @@ def advance_and_watch(loop: Loop[AnyState]) -> Update | None:
     seen: list[tuple[Observation, int, float, list[float]]] = []
 
     def read(s: Observation, a: int) -> float:
-        return float(
-            agent.value(s) if isinstance(agent, PassiveAgent) else type(agent).q(agent, s, a)
-        )
+        return float(agent.value(s) if isinstance(agent, PassiveAgent) else q_of(agent)(s, a))
 
     def look(s: Observation, a: int, s_next: Observation) -> None:
         following = [0.0] if s_next.terminal else [read(s_next, b) for b in s_next.legal_moves]
@@ -113,7 +112,7 @@ def _step_sizes(loop: Loop[AnyState]) -> list[float]:
         return []
     if not isinstance(agent, Learner) or isinstance(agent, LinearAgent) or "N" not in vars(agent):
         return [alpha]
-    counts = vars(agent)["N"][loop.state]
+    counts = array_of(agent, "N")[loop.state]
     updates = float(counts if isinstance(agent, PassiveAgent) else counts[a])
     return [decayed(alpha, agent.alpha_halflife, updates), alpha, 1 / (updates + 1)]
 

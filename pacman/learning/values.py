@@ -1,6 +1,8 @@
 """Agents that act on values."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -9,6 +11,7 @@ from pacman.core.random import Random
 from pacman.core.state import AnyState
 from pacman.errors import DivergenceError
 from pacman.jit import Floats, compiled, primitives, unchecked, virtual
+from pacman.learning import dictionaries
 from pacman.learning.agent import Agent, Explanation
 
 DIVERGED = 1e12
@@ -64,7 +67,7 @@ class GreedyAgent(Agent):
 
     def explain(self, s: AnyState) -> Explanation:
         s = self._admit_(s) if s.space is not self._space_ else s
-        values = {a: float(type(self).q(self, s, a)) for a in s.legal_moves}
+        values = {a: float(q_of(self)(s, a)) for a in s.legal_moves}
         explanation = Explanation(values, "Q" if self.predicts_values else "preference")
         if weights := named_weights(self):
             explanation.weights = weights
@@ -80,9 +83,16 @@ class GreedyAgent(Agent):
             )
 
 
+def q_of(agent: GreedyAgent) -> Callable[[AnyState, int], float]:
+    """Its method, even if it keeps a table under that name."""
+    return agent.q if callable(agent.q) else partial(type(agent).q, agent)
+
+
 def _weights_of(agent: Agent) -> Floats | None:
     """Any agent's array of that name, if it has one number for each feature."""
     weights, count = vars(agent).get("weights"), len(agent._world_.feature_names)
+    if isinstance(weights, dict) and "weights" in agent._dictionaries_:
+        weights = np.array(dictionaries.weights_in_order(agent) or (), float)
     return (
         weights if count and isinstance(weights, np.ndarray) and weights.shape == (count,) else None
     )

@@ -282,6 +282,17 @@ ANSWERS = [
     approxq.wrong(None, "s.features[a]", "s.features[a].clip(-1, 1)", "clipped features"),
     td_in_dict,
     q_in_dict,
+    with_setup(td, "", "self.V = {}").but(
+        "a plain dictionary",
+        "V[s] +=",
+        "for t in {s, s_next} - {*V}: V[t] = 0\n        V[s] +=",
+    ),
+    with_setup(qlearn, "", "self.Q = {}").but(
+        "a plain dictionary", "Q[s, a] +=", "Q.setdefault((s, a), 0.5)\n        Q[s, a] +="
+    ),
+    with_setup(approxq_in_loops, "", "self.weights = dict.fromkeys(w.feature_names, 0)").but(
+        "weights by name", "enumerate(s.features[a])", "zip(self.weights, s.features[a])"
+    ),
     direct.but("", "self.returns = ", "self.N, self.returns = {}, ").but(
         "counts named N",
         MEAN,
