@@ -13,6 +13,7 @@ import numpy as np
 from pacman import limits
 from pacman.errors import InputError, Notice
 from pacman.jit import put
+from pacman.jit.fields import array_of
 from pacman.jit.layout import layout_of
 from pacman.learning.belongings import (
     MISSING,
@@ -35,6 +36,7 @@ from pacman.storage.decoding import Decoder, merged
 from pacman.storage.encoding import Arrays, Encoder, Node
 
 Values = dict[str, object]
+_SAVED_FIELDS = np.ndarray, dict, int, float
 LUCK, CODES, CAPACITY, UPDATES = "run.luck", "codes", "capacity", "_updates_"
 
 
@@ -46,7 +48,11 @@ class Snapshot:
 
 
 def _places(run: AnyRun) -> dict[str, Place]:
-    return own_places(run.agent) | shared_places(type(run.agent))
+    agent = run.agent
+    # Behind a user's dictionary lies our array, and that of N still sets the step sizes.
+    hidden = [name for name in agent._dictionaries_ if isinstance(vars(agent)[name], dict)]
+    arrays = {f"array.{name}": Place({name: array_of(agent, name)}, name) for name in hidden}
+    return own_places(agent) | shared_places(type(agent)) | arrays
 
 
 def _kept(run: AnyRun) -> dict[str, Kept]:
@@ -77,7 +83,7 @@ def _values(run: AnyRun, losses: list[str]) -> Values:
                 f"What {place.name} has cached isn't saved. If your code changes those results, "
                 "keep them in a dictionary instead."
             )
-        elif not is_data(value) or (is_ours and not isinstance(value, np.ndarray | int | float)):
+        elif not is_data(value) or (is_ours and not isinstance(value, _SAVED_FIELDS)):
             continue
         elif place.name.startswith("_") and place.holder is agent:
             if run.baseline.has_changed(label, value) and run.baseline.knows(label):
@@ -117,7 +123,8 @@ def _encoded(run: AnyRun, values: Values) -> tuple[Snapshot, dict[str, float]]:
         index = run.world.space.index
         encoder.arrays[CODES], document[CAPACITY] = index.codes[: index.rows], len(index.codes)
         # One spare row shows what the rest hold.
-        encoder.substitutes = {id(table): table[: index.rows + 1] for table in (agent.Q, agent.N)}
+        tables = array_of(agent, "Q"), array_of(agent, "N")
+        encoder.substitutes = {id(table): table[: index.rows + 1] for table in tables}
     snapshot, sizes = Snapshot(document, encoder.arrays), dict[str, float]()
     header_weight = limits.SAVE_FILE_BYTES / limits.SAVE_HEADER_BYTES
     for label, value in values.items():
@@ -206,13 +213,13 @@ def restore(run: AnyRun, values: Values, given: Collection[str] = ()) -> None:
     agent, places, kept, done = run.agent, _places(run), _kept(run), dict[int, object]()
     if isinstance(agent, TableAgent) and run.world.space.is_indexed:
         for name in ("Q", "N"):
-            table = np.asarray(values[name], float)
+            table = np.asarray(saved := values.get(f"array.{name}", values[name]), float)
             if table.shape != (run.world.space.index.rows + 1, run.world.moves):
                 raise InputError("the saved table can't be used with this agent and world")
             put(agent, **{name: with_rows(table, len(run.world.space.index.codes))})
-            done[id(values[name])] = getattr(agent, name)
+            done[id(saved)] = array_of(agent, name)
         for part in kept.values():
-            part.make_room(len(agent.Q))
+            part.make_room(len(array_of(agent, "Q")))
     for label, value in values.items():
         where, _, name = label.partition(".")
         if _is_unused(run, label, places):
