@@ -63,7 +63,8 @@ def describe_move(run: GridRun, move: Move, lesson: Lesson) -> Note:
         heading += ". The episode is over, so it learns from all its moves"
     if lesson.waits and isinstance(agent, PassiveAgent) and mdp.ending[move.to]:
         s = mdp.start if len(mdp.starts) == 1 else move.origin  # which the trial surely passed
-        mean = f"{vars(agent)['N'][s]:.0f} rewards-to-go: {number(agent.V[s], 2)}"
+        run.world.place(state := run.world.new_state(), s)
+        mean = f"{vars(agent)['N'][s]:.0f} rewards-to-go: {number(agent.value(state), 2)}"
         return Note(heading, f"U{mdp.label(s)} ← from {mean}")
     if update is None or (update.old == update.new and lesson.alpha is None):
         # Others may have changed unnoticed, in a cell that has only just come into view.
