@@ -160,13 +160,16 @@ GAP = "def gap(p, q): return p[0] - q[0]\ndef far(s, a): return gap(s.position(s
     ("text", "advice"),
     [
         (GAP, "name it _gap"),
+        ("def near(distance): return distance < 2", "name it _near"),
         ("def all_of(s, a): return {'bias': 1}", "a function for each feature"),
         ("def near(s, a): return 1 / s.distance(s.pacman, s.pacman)", "1 + the distance"),
     ],
 )
-def test_an_error_in_a_feature_comes_with_advice(text, advice):
+def test_an_error_in_a_feature_comes_with_advice(text, advice, cli):
     feedback = pacman.check(write("features.py", text), shortened("features")).feedback
-    assert "features.py, line 1" in feedback and advice in feedback
+    refusal = cli("--agent approxq --features features.py --train 1 --json").refusal
+    for said in (feedback, refusal):
+        assert "features.py, line 1" in said and said.count(advice) == 1
 
 
 @pytest.mark.parametrize("given", [None, [], ["td.py"], pacman.TableAgent()])

@@ -2,7 +2,6 @@
 
 import dis
 import inspect
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, combinations, pairwise
@@ -15,7 +14,6 @@ from pacman.course.cases import Case
 from pacman.course.exercise import Answer, Exercise, explained
 from pacman.course.verdict import Verdict
 from pacman.errors import DivergenceError, PluginError
-from pacman.jit.frozen import names_in
 from pacman.learning.reading import function_of, own_functions
 from pacman.learning.results import Results
 from pacman.learning.run import AnyRun
@@ -26,9 +24,6 @@ SAMPLED_MOVES = 1000
 MOSTLY = 0.6
 LARGE = 2
 DIVERGED = "The weights diverge in training."
-HELPER = "{0} counts as a feature, so it must take (state, move). If it is a helper, name it _{0}."
-ONE_EACH = "Write a function for each feature, which returns one number."
-ZERO = "A distance is 0 on the cell itself, so divide by 1 + the distance."
 SHORT_OF_THE_GOAL = 0.8  # the most credit without reaching it
 
 
@@ -59,15 +54,10 @@ class Design(Exercise):
         features = list(choose_features(given).values())
         if loan := borrowing.in_features(feature.function for feature in features):
             return self.verdict(0, loan)
-        for feature in features:
-            try:
-                inspect.signature(feature.function).bind("state", "move")
-            except TypeError:
-                return self.verdict(0, HELPER.format(feature.name))
         try:
             case, results = self._best(features)
         except PluginError as error:
-            return self.verdict(0, explained(error), *_advice(error, features))
+            return self.verdict(0, explained(error))
         outcome = f"It wins {results.wins} of {results.games} games on {case.layout}"
         if results.win_rate >= self.win_rate:
             return self.verdict(1, f"{outcome}.")
@@ -97,21 +87,6 @@ class Design(Exercise):
             if results.win_rate >= self.win_rate:
                 break
         return max(attempts, key=lambda attempt: attempt[1].wins)
-
-
-def _advice(error: PluginError, features: list[Feature]) -> list[str]:
-    cause = error.__cause__ or error
-    if "returned a dict" in str(error):
-        return [ONE_EACH]
-    if isinstance(cause, ZeroDivisionError):
-        return [ZERO]
-    # A helper with two arguments passes for a feature, until it is given a state and a move.
-    codes = [f.__code__ for f in filter(None, (function_of(f.function) for f in features))]
-    frames = (frame.f_code for frame, _ in traceback.walk_tb(cause.__traceback__))
-    failed = next((code for code in frames if code in codes), None)
-    if failed and any(failed.co_name in names_in(code, "LOAD_GLOBAL") for code in codes):
-        return [HELPER.format(failed.co_name)]
-    return []
 
 
 def _moves_for_cells(features: list[Feature]) -> Iterator[str]:

@@ -15,6 +15,7 @@ from pacman.jit import Array, ReadOnly, Struct, compiled, inlined, put, threaded
 from pacman.jit.function import Compiled, is_users_compiled, steady
 from pacman.jit.layout import virtual_methods
 from pacman.jit.struct import calls_users_code, relink
+from pacman.learning.advice import advised
 from pacman.learning.agent import Agent, Explanation
 from pacman.learning.learner import Learner
 from pacman.learning.luck import PythonLuck
@@ -246,7 +247,8 @@ class Loop(Struct, Generic[S]):
             with self._with_users_code():
                 yield
         except Exception as error:
-            if (explained := self._explained(error)) is error:
+            cause, features = error.__cause__ or error, self.world.user_functions
+            if (explained := advised(self._explained(error), cause, features)) is error:
                 raise
             raise explained from error
         finally:

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from pacman.core.plugins import load_module, summary
-from pacman.errors import InputError, unknown
+from pacman.errors import InputError, PluginError, unknown
 from pacman.jit import Finite, Functions, compiled
 from pacman.jit.function import Compiled
 from pacman.maze.features import classic, lean, lecture, strong
@@ -15,6 +15,7 @@ from pacman.maze.state import State
 
 FeatureFunction = Callable[[State, int], float]
 DEFAULT = "strong"
+HELPER = "{0} must take (state, move), as a feature does. If it is a helper, name it _{0}"
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,13 @@ def signature(state: State, move: int) -> Finite:
 
 
 def linked(features: Iterable[Feature]) -> Functions:
-    return Functions([feature.function for feature in features], signature)
+    functions = [feature.function for feature in features]
+    for function in functions:
+        try:
+            inspect.signature(function).bind("state", "move")
+        except TypeError:
+            raise PluginError.at(function, HELPER.format(function.__name__)) from None
+    return Functions(functions, signature)
 
 
 def _features_in(module: ModuleType, group: str) -> list[Feature]:
