@@ -360,3 +360,17 @@ def test_a_forked_run_goes_on_alone_and_as_the_first_would():
     assert learned(run) == before != learned(fork)
     run.train(20)
     assert learned(run) == learned(fork)
+
+
+@pytest.mark.parametrize(
+    ("train", "layout", "meant"),
+    [
+        (pacman.train, "book", "train_grid"),
+        (pacman.train, "FrozenLake-v1", "train_gym"),
+        (pacman.train_grid, "medium", "train"),
+        (pacman.train_gym, "book", "train_grid"),
+    ],
+)
+def test_another_worlds_layout_is_sent_to_its_own_function(train, layout, meant):
+    with pytest.raises(pacman.InputError, match=f"pacman.{meant}$"):
+        train("qlearn", layout)

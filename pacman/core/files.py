@@ -3,6 +3,7 @@
 import glob
 import itertools
 import os
+import re
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -34,7 +35,20 @@ def locate(kind: str, name: PathLike, folder: str, suffix: str) -> Path:
         return path
     if Path(f"{name}{suffix}").is_file():
         raise InputError(f"unknown {kind} {str(name)!r}. Did you mean your file {name}{suffix}?")
+    if folder == "layouts" and (home := home_of_layout(str(name))):
+        raise InputError(f"unknown {kind} {str(name)!r}. {home}")
     raise unknown(kind, str(name), [*ours, f"FILE{suffix}"])
+
+
+def home_of_layout(name: str) -> str:
+    """Where a name belongs, for one that was given to another kind of world; else empty."""
+    if name.lower() in bundled("layouts", ".lay"):
+        return "It is a maze: use `python -m pacman -l`, or in Python pacman.train"
+    if name.lower() in bundled("layouts", ".grid"):
+        return "It is a grid: use `python -m pacman gridworld`, or in Python pacman.train_grid"
+    if re.fullmatch(r"\S+-v\d+", name):
+        return "For a Gymnasium ID, use `python -m pacman gym`, or in Python pacman.train_gym"
+    return ""
 
 
 def read_text(path: PathLike, max_bytes: int) -> str:

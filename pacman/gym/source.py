@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from pacman import limits
+from pacman.core.files import home_of_layout
 from pacman.errors import InputError, Notice
 from pacman.gym import sheet
 from pacman.gym.names import Names, known
@@ -176,6 +177,8 @@ def _made(id_: str, keywords: Mapping[str, object]) -> Env:
             if isinstance(error, gymnasium.error.Error)
             else f"{type(error).__name__}: {cause}"
         )
+        if id_.lower() not in ids and "-v" not in id_:
+            cause = home_of_layout(id_) or cause
         raise InputError(f"Gymnasium can't make {id_}: {cause}") from error
 
 
