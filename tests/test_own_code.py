@@ -374,3 +374,9 @@ def test_a_forked_run_goes_on_alone_and_as_the_first_would():
 def test_another_worlds_layout_is_sent_to_its_own_function(train, layout, meant):
     with pytest.raises(pacman.InputError, match=f"pacman.{meant}$"):
         train("qlearn", layout)
+
+
+@pytest.mark.parametrize("name", ["train", "num_episodes", "numTraining"])
+def test_other_names_for_episodes_are_pointed_there(name):
+    with pytest.raises(pacman.InputError, match="in Python episodes="):
+        pacman.train("qlearn", **{name: 100})

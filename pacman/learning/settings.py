@@ -24,6 +24,15 @@ OTHER_NAMES = {
     "alpha_decay": "alpha_halflife",
     "epsilon_decay": "epsilon_halflife",
 }
+_LENGTH_OF_TRAINING = (
+    "train",
+    "training",
+    "episode",
+    "episodes",
+    "n_episodes",
+    "num_episodes",
+    "numtraining",
+)
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -86,6 +95,8 @@ def checked(kind: type, name: str, given: Mapping[str, object]) -> Settings:
             iter(difflib.get_close_matches(stray, known, 1, 0.8)), ""
         )
         guess = f"Did you mean {meant}? " * (meant in known)
+        if stray.lower() in _LENGTH_OF_TRAINING:
+            guess = "For the length of training, give --train, or in Python episodes=. "
         raise InputError(f"{stray} doesn't apply to {name}. {guess}{offer}")
     return with_implied(kind, {key: known[key].check(key, value) for key, value in given.items()})
 
