@@ -380,3 +380,9 @@ def test_another_worlds_layout_is_sent_to_its_own_function(train, layout, meant)
 def test_other_names_for_episodes_are_pointed_there(name):
     with pytest.raises(pacman.InputError, match="in Python episodes="):
         pacman.train("qlearn", **{name: 100})
+
+
+def test_loading_without_the_agent_says_how_to_give_it_from_python():
+    path = pacman.save(pacman.train_grid(agent_file(Q_RULE), episodes=0))
+    with pytest.raises(pacman.InputError, match=r"--agent, or in Python .* agent="):
+        pacman.load(path)

@@ -180,7 +180,7 @@ def _agent_class(document: Node, agent: AgentChoice | None) -> type[Agent]:
     if not bundled or name not in files.bundled("agents", ".py"):
         raise InputError(
             f"it holds your own agent {name!r}, and loading never runs code by itself: "
-            "name that agent's file with --agent"
+            "name that agent's file with --agent, or in Python give its class or file as agent="
         )
     return find_agent(name)
 
