@@ -386,3 +386,8 @@ def test_loading_without_the_agent_says_how_to_give_it_from_python():
     path = pacman.save(pacman.train_grid(agent_file(Q_RULE), episodes=0))
     with pytest.raises(pacman.InputError, match=r"--agent, or in Python .* agent="):
         pacman.load(path)
+
+
+def test_plotting_several_runs_points_to_compare():
+    with pytest.raises(pacman.InputError, match=r"one run, .* not a list.*compare"):
+        pacman.plot([pacman.train_grid("qlearn", episodes=0)] * 2)

@@ -14,7 +14,7 @@ from pacman.errors import InputError
 from pacman.experiments import curves as names
 from pacman.experiments.curves import Curves
 from pacman.experiments.statistics import mean_interval, median_quartiles
-from pacman.learning.run import AnyRun
+from pacman.learning.run import AnyRun, Run
 from pacman.learning.solver import Solver
 
 if TYPE_CHECKING:
@@ -49,6 +49,11 @@ def plot(run: AnyRun, path: files.PathLike | None = None, probes: Curves | None 
 
     Returns Matplotlib's figure, and saves it if there is a path.
     """
+    if not isinstance(run, Run):
+        raise InputError(
+            f"plot takes one run, as train returns it, not a {type(run).__name__}. "
+            "For several agents or settings in one figure, use pacman.compare(...).plot()"
+        )
     if isinstance(run.agent, Solver):
         return _plot_convergence(run, path)
     training, weights = names.training_curves(run), names.weight_curves(run)
