@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import wraps
 
 from pacman.core.state import Observation
+from pacman.jit.function import is_users_compiled
 from pacman.learning.agent import Agent, adopted, overrides
 from pacman.learning.reading import is_bundled, own_functions, reached
 from pacman.learning.spelling import spelled
@@ -40,9 +41,17 @@ def handed_move(kind: type[Agent]) -> str | None:
     return None
 
 
+class _OutsideTraining(StandIn):
+    @property
+    def __func__(self) -> Callable[..., int]:
+        """A compiled `act` keeps its speed in training."""
+        own, is_training = type(self.__self__).act, self.__self__._space_.training
+        return own if is_training and is_users_compiled(own) else super().__func__
+
+
 def hand_over_in_training_only(agent: Agent) -> None:
     if handed_move(type(agent)):
-        vars(agent)["act"] = StandIn(agent, _acting)
+        vars(agent)["act"] = _OutsideTraining(agent, _acting)
 
 
 def _acting(kind: type[Agent]) -> Callable[..., int]:

@@ -16,11 +16,16 @@ class StandIn:
         self.__self__, self.make = agent, make
 
     @cached_property
-    def __func__(self) -> Callable[..., Any]:
+    def _made(self) -> Callable[..., Any]:
         return self.make(type(self.__self__))
 
+    @property
+    def __func__(self) -> Callable[..., Any]:
+        """What compiled code is linked to, each time that a loop takes charge."""
+        return self._made
+
     def __call__(self, *arguments: object, **keywords: object) -> Any:
-        return self.__func__(self.__self__, *arguments, **keywords)
+        return self._made(self.__self__, *arguments, **keywords)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return StandIn, (self.__self__, self.make)
+        return type(self), (self.__self__, self.make)
