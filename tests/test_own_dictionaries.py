@@ -52,6 +52,11 @@ Q_TABLES = {
     "keys": (f"self.Q = {FLOATS}", "self.Q[s.key, a]"),
     "x and y": (f"self.Q = {FLOATS}", "self.Q[(s.x, s.y), a]"),
     "y and x, spread": ("self.Q = collections.Counter()", "self.Q[s.y, s.x, a]"),
+    "y and x, by variables": (
+        f"self.Q = {FLOATS}",
+        "x, y = s.x, s.y; self.Q[(y, x), a]",
+        "self.Q[(y, x), a]",
+    ),
     "cells": ("self.Q = {}", "self.Q[s.cell, a]", "self.Q.get((s.cell, a), 0)"),
     "text": (f"self.Q = {FLOATS}", "self.Q[str(s), a]"),
     "nested": (ROWS, "self.Q[s][a]", None, "max(self.Q[t].values(), default=0)"),

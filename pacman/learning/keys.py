@@ -10,12 +10,20 @@ import numpy as np
 from pacman.core.state import AnyState, Observation
 
 WHOLE = int | np.integer
+
+
+def _in_a_tuple(one: str, other: str) -> str:
+    """Those two parts of a state, perhaps by way of variables of their names, and maybe a move."""
+    by_variables = rf"\.{one}\s[$=][\s\S]*\${one}\s\${other}"
+    return rf"(\.{one}\s\$\w+\s\.{other}|{by_variables})\s(\$\w+\s)?,[23]"
+
+
 # Each way to name a state, by the words of code that make it. The first needs none.
 NAMINGS: dict[str, Callable[[AnyState], Hashable]] = {
     "": lambda s: s.key,  # which finds the state itself too, and is hashed faster
     r"\.key\s(?!#)": lambda s: s.key,
-    r"\.x\s\$\w+\s\.y\s(\$\w+\s)?(,[23]|=\$)": lambda s: (s.x, s.y),
-    r"\.y\s\$\w+\s\.x\s(\$\w+\s)?(,[23]|=\$)": lambda s: (s.y, s.x),
+    _in_a_tuple("x", "y"): lambda s: (s.x, s.y),
+    _in_a_tuple("y", "x"): lambda s: (s.y, s.x),
     r"\.observation\s": lambda s: s.observation,
     r"\.cell\s": lambda s: s.cell,
     r"\.row\s|\.key\s#0": lambda s: s.row,
