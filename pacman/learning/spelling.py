@@ -43,7 +43,7 @@ def _words(step: dis.Instruction) -> Iterator[str]:
         verbs = [part for part in name.split("_") if part in ("LOAD", "STORE")]  # it may be two
         for verb, variable in zip(verbs, value if len(verbs) > 1 else [value], strict=True):
             yield f"{'=' * (verb == 'STORE')}${variable}"
-    elif name in ("LOAD_CONST", "LOAD_SMALL_INT"):
+    elif name in ("LOAD_CONST", "LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT"):
         yield f"#{value}" if isinstance(value, int | float | None) else "#other"
     elif name == "BUILD_TUPLE":
         yield f",{value}"
