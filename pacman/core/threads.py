@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from pacman import limits
 from pacman.core.world import World
-from pacman.jit.struct import Struct, footprint
+from pacman.jit import Struct
+from pacman.jit.reach import footprint
 
 W = TypeVar("W", bound=World)
 T = TypeVar("T")

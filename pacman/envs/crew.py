@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from pacman.envs.games import Games, Masks, check_actions
 from pacman.envs.observers import Rows
 from pacman.jit import Array, Bools, Floats, Ints, IntTable, Struct, primitives, threaded, unchecked
-from pacman.jit.struct import link_all
+from pacman.jit.reach import link_all
 
 DONE, OFFERED, TAKEN = range(3)
 SPACING = 16  # numbers, so that each share's status has a cache line to itself

@@ -6,7 +6,7 @@ import ctypes
 import inspect
 import math
 import pickle
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property, wraps
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -15,7 +15,6 @@ import numpy as np
 from pacman.errors import PluginError
 from pacman.jit import fields
 from pacman.jit.annotations import IntTable
-from pacman.jit.cache import is_ours
 from pacman.jit.function import Compiled
 from pacman.jit.layout import (
     HEADER_BYTES,
@@ -156,7 +155,7 @@ def _blank(cls: type[S], tail: int) -> S:
     _install_accessors(cls)
     self._attach_(_block_class(cls, tail)())
     setattr(self._block_, SIZE, ctypes.sizeof(self._block_))
-    self._methods_ = CallTable(_calls(self), cls)
+    self._methods_ = CallTable(calls_of(self), cls)
     setattr(self._block_, METHODS, self._methods_.rows.ctypes.data)
     return self
 
@@ -183,39 +182,6 @@ def allocate(struct: Struct, **shapes: tuple[int, ...]) -> None:
     setattr(block, SIZE, end)
 
 
-def _parts(structs: Iterable[Shared]) -> Iterable[Struct | np.ndarray]:
-    """These structs, and all that their fields lead to."""
-    found, waiting = dict[int, Struct | np.ndarray](), list[object](structs)
-    while waiting:
-        if isinstance(part := waiting.pop(), tuple):
-            waiting += part
-        elif isinstance(part, Struct | np.ndarray) and id(part) not in found:
-            found[id(part)] = part
-            if isinstance(part, Struct):
-                waiting += map(vars(part).get, layout_of(type(part)).fields)
-    return found.values()
-
-
-def footprint(*structs: Shared) -> int:
-    """In bytes, with all that they lead to."""
-    return sum(
-        ctypes.sizeof(part._block_) if isinstance(part, Struct) else part.nbytes
-        for part in _parts(structs)
-    )
-
-
-def link_all(*structs: Shared) -> None:
-    """After this, none of their compiled methods has to ask Python for another's address."""
-    for part in _parts(structs):
-        if isinstance(part, Struct):
-            (part._table if isinstance(part, Functions) else part._methods_).complete()
-
-
-def calls_users_code(struct: Struct) -> bool:
-    files = (inspect.unwrap(function).__code__.co_filename for function, _ in _calls(struct))
-    return not all(map(is_ours, files))
-
-
 def own_values(cls: type) -> dict[str, Any]:
     """The class's own attributes, with those whose place a field's accessor has taken."""
     plain = {k: v for k, v in vars(cls).items() if not isinstance(v, fields.ACCESSORS)}
@@ -239,7 +205,7 @@ def _install_accessors(cls: type[Struct]) -> dict[str, Any]:
     return displaced
 
 
-def _calls(struct: Struct) -> list[Call]:
+def calls_of(struct: Struct) -> list[Call]:
     calls: list[Call] = []
     for name, like in virtual_methods(type(struct)).items():
         method, own = getattr(type(struct), name), vars(struct).get(name)
@@ -269,7 +235,7 @@ def relink(struct: Struct) -> None:
     """Follow what has been assigned to its class, or defined anew, since it was made."""
     for name, value in _install_accessors(type(struct)).items():
         setattr(struct, name, value)
-    struct._methods_.relink(_calls(struct))
+    struct._methods_.relink(calls_of(struct))
 
 
 class Functions(Frozen):

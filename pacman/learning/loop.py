@@ -14,7 +14,8 @@ from pacman.errors import DivergenceError, InputError, PluginError
 from pacman.jit import Array, ReadOnly, Struct, compiled, inlined, put, threaded, virtual
 from pacman.jit.function import Compiled, is_users_compiled, steady
 from pacman.jit.layout import virtual_methods
-from pacman.jit.struct import calls_users_code, relink
+from pacman.jit.reach import calls_users_code
+from pacman.jit.struct import relink
 from pacman.learning.advice import advised
 from pacman.learning.agent import Agent, Explanation
 from pacman.learning.learner import Learner

@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from pacman.core import threads
 from pacman.core.state import AnyState
 from pacman.jit.clock import work_clock
-from pacman.jit.struct import footprint
+from pacman.jit.reach import footprint
 from pacman.learning.loop import Loop
 from pacman.learning.pacing import BATCH_SECONDS, batches
 from pacman.learning.results import Results
