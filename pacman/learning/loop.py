@@ -6,21 +6,18 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Annotated, Generic, TypeVar
 
-import numpy as np
-
 from pacman.core.state import Observation
 from pacman.core.world import World
-from pacman.errors import DivergenceError, InputError, PluginError
+from pacman.errors import DivergenceError
 from pacman.jit import Array, ReadOnly, Struct, compiled, inlined, put, threaded, virtual
-from pacman.jit.function import Compiled, is_users_compiled, steady
-from pacman.jit.layout import virtual_methods
+from pacman.jit.function import steady
 from pacman.jit.reach import calls_users_code
 from pacman.jit.struct import relink
+from pacman.learning import blaming
 from pacman.learning.advice import advised
 from pacman.learning.agent import Agent, Explanation
 from pacman.learning.learner import Learner
 from pacman.learning.luck import PythonLuck
-from pacman.learning.reading import own_functions
 from pacman.learning.results import Results
 
 S = TypeVar("S", bound=Observation)
@@ -30,7 +27,6 @@ S = TypeVar("S", bound=Observation)
 TRAINING, EVALUATION, AGENT = 0, 1, 2
 EVER = 2**62
 UNDECIDED = -(2**63)
-LARGE_FEATURE = 5
 
 
 class IllegalMove(Exception):
@@ -232,7 +228,7 @@ class Loop(Struct, Generic[S]):
 
     def _tend(self) -> None:
         if self.learning:
-            self._check_for_divergence()
+            blaming.check_for_divergence(self.agent, self.states)
             self.agent._tend_()
 
     @contextmanager
@@ -286,47 +282,15 @@ class Loop(Struct, Generic[S]):
         self.world.relink()
         with self._python.in_use(), steady():
             yield
-        for function in self._users_compiled():
-            for name in function.stale():
-                problem = f"{name} changed, and compiled code can't see that. Keep it on `self`"
-                raise PluginError.at(function, problem)
-
-    def _users_compiled(self) -> list[Compiled]:
-        kind = type(self.agent)
-        methods = (getattr(kind, name) for name in virtual_methods(kind))
-        return [f for f in (*self.world.user_functions, *methods) if is_users_compiled(f)]  # type: ignore[misc]
+        blaming.check_globals(self.agent)
 
     def _explained(self, error: Exception) -> Exception:
         if isinstance(error, IllegalMove):
             chosen, self.choice = self.choice, UNDECIDED
-            moves = ", ".join(map(str, self.state.legal_moves))
-            own = own_functions(type(self.agent))
-            name = next((name for name in ("act", "explore", "best_move") if name in own), "act")
-            problem = f"{name} must return one of state.legal_moves, here {moves}, and not {chosen}"
-            return PluginError.at(getattr(type(self.agent), name), problem)
+            return blaming.illegal_move(self.agent, self.state, chosen)
         if isinstance(error, DivergenceError):
-            self._check_for_divergence()
-        if isinstance(error, InputError) or not (suspects := self._users_compiled()):
-            return error
-        # Compiled code leaves no traceback, so the best place to name is the function.
-        names = " or ".join(suspect.function.__name__ for suspect in suspects)
-        problem = (
-            f"{type(error).__name__} in {names}: {error}. Without @compiled, it names the line"
-        )
-        return PluginError.at(suspects[0], problem)
-
-    def _check_for_divergence(self) -> None:
-        try:
-            self.agent._check_()
-        except DivergenceError:
-            sizes = np.abs([s.features for s in self.states]).max(axis=(0, 1))
-            for name, size in zip(self.world.feature_names, sizes, strict=True):
-                if size > LARGE_FEATURE:
-                    raise DivergenceError(
-                        f"the weights diverged, so nothing was saved: the feature {name} reached "
-                        f"{size:,.0f}. Keep it between -1 and 1, or lower --alpha"
-                    ) from None
-            raise
+            blaming.check_for_divergence(self.agent, self.states)
+        return blaming.in_compiled_code(self.agent, error)
 
 
 class SeedingLoop(Loop[S]):
