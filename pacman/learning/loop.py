@@ -219,6 +219,9 @@ class Loop(Struct, Generic[S]):
         self.total_score = self.rounding = 0.0
         return results
 
+    def call_for_help(self, wanted: int | None, latest: Results, episodes_left: int) -> None:
+        """Between batches of training. Most learners need each move's update for the next."""
+
     def count_in(self, other: Loop[S]) -> None:
         """Take over its totals."""
         self.allowance += self.moves

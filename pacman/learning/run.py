@@ -207,8 +207,7 @@ class Run(Generic[W, A]):
                 loop.allowance = allowance - self.training.moves
                 for batch in batches(loop, stop, next_checkpoint, note):
                     yield batch, not loop.playing
-                    if isinstance(loop, BatchLoop):
-                        loop.call_for_help(self.request.threads, batch, stop - loop.episode)
+                    loop.call_for_help(self.request.threads, batch, stop - loop.episode)
                 if loop.episode < stop:
                     warnings.warn(Notice(self._shortfall(episodes)), stacklevel=1)
                     break
