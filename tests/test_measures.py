@@ -8,6 +8,7 @@ from pytest import approx
 from support import E, N, W, totals
 from worked import A, B, drive, row
 
+import pacman
 from pacman import Results
 
 
@@ -80,3 +81,12 @@ def test_evaluation_has_other_luck_than_training(options):
     assert sum(a == b for a, b in zip(lengths(True), lengths(False), strict=True)) < 8
     run = row("td", **options)
     assert totals(run.evaluate(20))[2] == sum(lengths(False))
+
+
+def test_a_loss_that_would_take_long_is_bounded_from_below(monkeypatch):
+    run = pacman.train_grid("qlearn", "maze", episodes=1, seed=0)
+    estimates, exact = run.measures.estimates(), run.policy_loss()
+    monkeypatch.setattr("pacman.learning.measures.HUGE", 0)
+    monkeypatch.setattr("pacman.planning.solvers.QUICK_BACKUPS", 5 * run.measures.mdp.size)
+    loss = run.measures.quick_loss(estimates)
+    assert math.isnan(loss.exact) and 0 < loss.at_least < exact

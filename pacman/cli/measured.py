@@ -8,12 +8,12 @@ from pacman.cli import steps
 from pacman.cli.steps import Task
 from pacman.cli.terminal import Terminal
 from pacman.experiments import curves, plots
-from pacman.learning.measures import Estimates, Measures
+from pacman.learning.measures import Estimates
 from pacman.learning.run import AnyRun, Progress, Run
 from pacman.learning.solver import Solver
 
 DEFAULT_RUNS = 20
-LARGE, HUGE = 1000, 300_000  # states
+LARGE = 1000  # states
 MANY_MOVES = 200_000  # in one run in plain Python; then the plot is of that one alone
 
 
@@ -70,15 +70,6 @@ def plot_convergence(run: AnyRun, task: Task, terminal: Terminal) -> None:
     terminal.say(f"\nIts convergence is in {task.plot}")
 
 
-def _loss(measures: Measures, estimates: Estimates) -> tuple[float, float]:
-    """The policy loss, NaN where a policy that wanders would take minutes; and the least it is."""
-    if measures.mdp.size > HUGE and estimates.policy and not math.isnan(measures.optimal_value):
-        V, is_quick = measures.planner.ceiling(estimates.policy)
-        if not is_quick:
-            return math.nan, max(measures.optimal_value - measures.mdp.at_start(V), 0.0)
-    return (loss := measures.policy_loss(estimates)), loss
-
-
 def _wanders(run: AnyRun) -> bool:
     """Its first game takes more moves than there are states."""
     (loop := run.loop()).advance(run.world.size, last_episode=1)
@@ -90,7 +81,7 @@ def report(run: AnyRun, terminal: Terminal, estimates: Estimates | None = None) 
     measures = run.measures
     estimates = estimates or measures.estimates(with_q=False)
     best, error = measures.optimal_value, measures.rms_error(estimates)
-    loss, least_loss = _loss(measures, estimates)
+    loss, least_loss = measures.quick_loss(estimates)
     terminal.json |= {"optimal_value": best, "rms_error": error, "policy_loss": loss}
     terminal.say()
     if not math.isnan(best):
@@ -106,7 +97,8 @@ def report(run: AnyRun, terminal: Terminal, estimates: Estimates | None = None) 
         terminal.json["policy_loss_at_least"] = least_loss
         terminal.say(f"Policy loss  at least {least_loss:.4f}", style="bold")
     is_large = run.training.moves and run.world.size > LARGE and not math.isnan(least_loss)
-    if is_large and (least_loss > abs(best) / 2 + 1 or (math.isnan(loss) and _wanders(run))):
+    is_poor = least_loss > abs(best) / 2 + 1  # half of what is at stake, which may be about 0
+    if is_large and (is_poor or (math.isnan(loss) and _wanders(run))):
         terminal.note(
             "It hasn't learned a good way in so large a world. Give a larger --train; or try "
             "--agent approxq, which generalises, or --agent value, which is given the model."

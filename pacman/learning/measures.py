@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +28,12 @@ from pacman.planning.solvers import TOLERANCE, planner_of
 
 ASKINGS = 24  # in each state, of an agent that chooses in a way of its own
 MOST_ASKED = 200_000
+HUGE = 300_000  # states
+
+
+class Loss(NamedTuple):
+    exact: float  # NaN if it isn't known
+    at_least: float
 
 
 @dataclass(frozen=True)
@@ -190,6 +197,14 @@ class Measures:
             )
             self._last_loss = key, loss if loss > 2 * TOLERANCE else 0.0
         return self._last_loss[1]
+
+    def quick_loss(self, estimates: Estimates) -> Loss:
+        """In a huge world, the exact loss of a policy that wanders takes minutes."""
+        if self.mdp.size > HUGE and estimates.policy and not math.isnan(self.optimal_value):
+            V, has_converged = self.planner.ceiling(estimates.policy)
+            if not has_converged:
+                return Loss(math.nan, max(self.optimal_value - self.mdp.at_start(V), 0.0))
+        return Loss(loss := self.policy_loss(estimates), loss)
 
     @property
     def optimal_value(self) -> float:
