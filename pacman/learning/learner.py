@@ -121,10 +121,9 @@ class ExploringLearner(Learner):
         return int(moves[argmax(appeal, self.random)])
 
     @unchecked
-    def _teach_(self, s: AnyState, a: int, reward: float, s_next: AnyState) -> None:
+    def _note_try_(self, s: AnyState, a: int, s_next: AnyState) -> None:
         if self._is_curious_(s):
             self._novelty_.fade(s, a, s_next, self.boredom)
-        self.learn(s, a, self._shaped_(reward, s_next), s_next)
 
     def _enter_(self, learning: bool) -> None:
         super()._enter_(learning)

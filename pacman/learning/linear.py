@@ -56,7 +56,8 @@ class LinearAgent(ExploringLearner, tuning=tuning.linear):
             self.alpha = rate.latest = total / size if size else start
         if self.approach_bonus:
             reward += self.approach_bonus * s.approach(a)
-        self._teach_(s, a, reward, s_next)
+        self._note_try_(s, a, s_next)
+        self.learn(s, a, self._shaped_(reward, s_next), s_next)
 
     def _prepare_(self, world: World) -> None:
         super()._prepare_(world)

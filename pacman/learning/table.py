@@ -90,7 +90,8 @@ class TableAgent(ExploringLearner, tuning=tuning.table):
                 self.Q[s_next, move] = 0.0
         updates = self.N[s, np.uint64(a)]
         self.alpha = self._alpha_.advance(updates, self.alpha)
-        self._teach_(s, a, reward, s_next)
+        self._note_try_(s, a, s_next)
+        self.learn(s, a, self._shaped_(reward, s_next), s_next)
         if not self._is_counting_ and self.N[s, np.uint64(a)] == updates:
             self.N[s, np.uint64(a)] = updates + 1
 
