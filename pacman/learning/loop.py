@@ -26,6 +26,7 @@ S = TypeVar("S", bound=Observation)
 # training game, and training that was saved and resumed goes on exactly as it would have.
 TRAINING, EVALUATION, AGENT = 0, 1, 2
 EVER = 2**62
+FIRST_STRIDE = 16
 UNDECIDED = -(2**63)
 
 
@@ -70,7 +71,7 @@ class Loop(Struct, Generic[S]):
             else world.stop,
         )
         self.allowance = EVER  # the moves that it may make, those not yet reported among them
-        self.stride = 16  # the moves of a batch, which `pacing` fits to their speed
+        self.stride = FIRST_STRIDE  # the moves of a batch, which `pacing` fits to their speed
         self._python, self._luck = python, (0, 0)
         relink(agent)
 

@@ -22,7 +22,7 @@ from pacman.learning.agent import Agent, learns
 from pacman.learning.assembly import make_agent
 from pacman.learning.batched import BatchLearner, BatchLoop
 from pacman.learning.curve import CURVE_WEIGHTS, Checkpoint, next_checkpoint
-from pacman.learning.loop import EVER, TRAINING, Loop, SeedingLoop
+from pacman.learning.loop import EVER, FIRST_STRIDE, TRAINING, Loop, SeedingLoop
 from pacman.learning.luck import PythonLuck
 from pacman.learning.measures import Measures
 from pacman.learning.pacing import batches
@@ -47,6 +47,7 @@ class Run(Generic[W, A]):
         self.curve: list[Checkpoint] = []
         self.training = Results()  # of the latest call to `train`, even an interrupted one
         self._measures: Measures | None = None
+        self._stride = FIRST_STRIDE
         self.luck = self._luck_of_users_code()
         self.baseline = belongings.Baseline(belongings.shared_places(kind))
         self.world.agent_random.restart(self.seed, -1, 0)
@@ -204,8 +205,9 @@ class Run(Generic[W, A]):
         elif episodes:
             for stop in self._stays(end):
                 loop, note = self.loop(learning=True), partial(self._note_training, end=stop)
-                loop.allowance = allowance - self.training.moves
+                loop.allowance, loop.stride = allowance - self.training.moves, self._stride
                 for batch in batches(loop, stop, next_checkpoint, note):
+                    self._stride = loop.stride
                     yield batch, not loop.playing
                     loop.call_for_help(self.request.threads, batch, stop - loop.episode)
                 if loop.episode < stop:
