@@ -29,6 +29,7 @@ REPLAY_TURNS = 200_000
 SWEEP_RUNS = 100_000
 UNSEEN_MAZES = 10_000
 VECTOR_GAMES = 100_000
+VECTOR_BYTES = 8_000_000_000  # for their states and one step's observations
 THREADS = 1024
 THREADS_BYTES = 1_000_000_000  # for all their copies of the world and the agent
 

@@ -178,3 +178,8 @@ def test_a_deep_copy_goes_on_alone_from_the_same_point(name):
     twin = copy.deepcopy(env)
     ours, theirs = ([game.step(3) for _ in range(3)] + [game.reset()] for game in (env, twin))
     assert data_equivalence(ours, theirs, exact=True)
+
+
+def test_too_many_large_observations_are_refused():
+    with pytest.raises(pacman.InputError, match="num_envs can be at most"):
+        gymnasium.make_vec("pacman.envs:Pacman-v0", 100_000, observation="pixels")

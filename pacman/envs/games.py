@@ -1,6 +1,7 @@
 """Any number of games of one world, which both kinds of environment step."""
 
 import copy
+import math
 import secrets
 from typing import Annotated
 
@@ -69,6 +70,7 @@ class Games(Struct):
         self.world = world = kind.make(**options)
         self.observer = OBSERVERS[kind][observation].of(world)
         self.masks = world.space.sets.allows.astype(np.int8)
+        self._check_size(count)
         shares = self._shares(count, threads)
         self.worlds = [world, *(copy.deepcopy(world) for _ in range(1, shares))]
         self.bounds = count * np.arange(shares + 1) // shares
@@ -77,6 +79,13 @@ class Games(Struct):
         self.luck = np.zeros(count, np.uint64)
         self.seeds = secrets.randbits(62) + np.arange(count)
         self.episodes, self.over = np.zeros(count, np.int64), np.ones(count, bool)
+
+    def _check_size(self, count: int) -> None:
+        space = self.observer.space
+        seen = math.prod(space.shape or ()) * np.dtype(space.dtype).itemsize
+        each = len(self.world.new_state()._body_) + seen
+        if count > (most := limits.VECTOR_BYTES // each):
+            raise InputError(f"in so large a world, num_envs can be at most {most:,}")
 
     def _shares(self, count: int, threads: int | None) -> int:
         """Pictures and users' features are made in Python, by one thread."""
