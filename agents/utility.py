@@ -1,7 +1,8 @@
 import numpy as np
 
-from pacman import InformedAgent, Observation, World, compiled, setting, tuning
+from pacman import InformedAgent, InputError, Observation, World, compiled, setting, tuning
 from pacman.jit import Floats
+from pacman.planning.graph import pays_by_arrival
 
 
 class UtilityAgent(InformedAgent, tuning=tuning.optimist):
@@ -15,6 +16,9 @@ class UtilityAgent(InformedAgent, tuning=tuning.optimist):
     R: Floats  # what arriving in each state pays
 
     def setup(self, world: World) -> None:
+        if not pays_by_arrival(self.mdp):
+            problem = "utility learns what each state pays, and here that depends on the move"
+            raise InputError(f"{problem}: try --agent explorer")
         self.V[:] = self.r_plus
         self.R = np.zeros_like(self.V)
 

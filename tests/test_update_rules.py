@@ -7,6 +7,7 @@ from pytest import approx
 from support import E, N, S, W, make_run, write
 from worked import A, B, at, drive, flat, row, solved
 
+import pacman
 from pacman import find_agent, parse_layout
 
 CORRIDOR = parse_layout("%%%%%%\n%P  .%\n%%%%%%")
@@ -278,6 +279,14 @@ def test_the_utility_agent_hopes_for_r_plus_until_it_gets_there():
     assert run.agent.V[[A, B]].tolist() == approx([-0.5 + 0.8 * 0.8 * 5, 0.8 * 5])
     drive(run, E, E)
     assert run.values == [approx([-0.5 + 0.8 * 1.9, 1.9, 3], abs=1e-6)]
+
+
+def test_the_utility_agent_refuses_rewards_that_belong_to_moves():
+    assert (
+        pacman.train_grid("utility", reward_on="entry", episodes=200, seed=0).policy_loss() < 0.01
+    )
+    with pytest.raises(pacman.InputError, match="depends on the move"):
+        pacman.train_grid("utility", "teleports")
 
 
 def test_the_utility_agent_weighs_slips_by_the_true_chances():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from pacman.core.mdp import BEST, MDP, SKIP
-from pacman.jit import Bools, FloatTable, Frozen, Indices, compiled, unchecked
+from pacman.jit import Bools, Floats, FloatTable, Frozen, Indices, compiled, unchecked
 
 
 class Graph(Frozen):
@@ -108,3 +108,19 @@ def mark_paying(mdp: MDP, choice: Indices, chances: FloatTable, paying: Bools) -
             for a in mdp.actions(s):
                 for _, _, r in mdp.transitions(s, a):
                     paying[s] |= r != 0 and chances[choice[s], a] > 0
+
+
+def pays_by_arrival(mdp: MDP) -> bool:
+    """A move's reward depends only on the state that it leads to."""
+    return len(np.unique(mdp.reward)) <= 1 or _agree(mdp, np.full(mdp.size, np.nan))
+
+
+@compiled
+def _agree(mdp: MDP, paid: Floats) -> bool:
+    for s in mdp.states:
+        for a in mdp.actions(s):
+            for p, s_next, r in mdp.transitions(s, a):
+                if p > 0 and abs(paid[s_next] - r) > 1e-9:
+                    return False
+                paid[s_next] = r if p > 0 else paid[s_next]
+    return True
