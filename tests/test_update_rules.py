@@ -282,9 +282,9 @@ def test_the_utility_agent_hopes_for_r_plus_until_it_gets_there():
 
 
 def test_the_utility_agent_refuses_rewards_that_belong_to_moves():
-    assert (
-        pacman.train_grid("utility", reward_on="entry", episodes=200, seed=0).policy_loss() < 0.01
-    )
+    for reward_on in ("exit", "entry"):
+        run = pacman.train_grid("utility", reward_on=reward_on, episodes=200, seed=0)
+        assert run.policy_loss() < 0.01
     with pytest.raises(pacman.InputError, match="depends on the move"):
         pacman.train_grid("utility", "teleports")
 

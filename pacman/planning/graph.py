@@ -118,6 +118,8 @@ def pays_by_arrival(mdp: MDP) -> bool:
 @compiled
 def _agree(mdp: MDP, paid: Floats) -> bool:
     for s in mdp.states:
+        if mdp.ends[mdp.pattern[s]]:  # an exit's own reward is paid on arriving there
+            continue
         for a in mdp.actions(s):
             for p, s_next, r in mdp.transitions(s, a):
                 if p > 0 and abs(paid[s_next] - r) > 1e-9:
