@@ -136,3 +136,9 @@ def test_a_passive_learner_is_measured_against_its_own_policy():
     assert run.rms_error() < 0.03
     assert run.values[2][0] < 0.6  # the optimal policy is worth 0.705
     assert run.values[0][0] is None  # never seen
+
+
+@pytest.mark.parametrize("agent", ["explorer", "utility"])
+def test_optimism_ends_where_moves_are_free_and_nothing_is_discounted(agent):
+    run = train_grid(agent, "walk", seed=0)
+    assert run.policy_loss() == 0 and run.rms_error() < 0.01

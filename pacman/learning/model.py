@@ -27,6 +27,7 @@ from pacman.learning.values import GreedyAgent
 MAX_SWEEPS = 50  # a young model may have no way out, and then its values never settle
 SETTLED = 1e-7
 BACKUPS_PER_MOVE = 32
+DRAIN = 0.001
 
 
 class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.planning):
@@ -36,6 +37,7 @@ class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.planning):
 
     V: Floats
     model: CountedModel
+    _retained_: float = 1.0  # of a value, in each sweep
 
     @inlined
     def expected(self, s: Row, a: int) -> float:
@@ -109,7 +111,7 @@ class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.planning):
             change = 0.0
             for index in range(model.known_count - 1, -1, -1):
                 row: Unsigned = np.uint64(model.known[np.uint64(index)])
-                value = self.backup(row)
+                value = self.backup(row) * self._retained_
                 change, self.V[row] = max(change, abs(value - float(self.V[row]))), value
             if change < SETTLED:
                 break
@@ -119,6 +121,13 @@ class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.planning):
         super()._prepare_(world)
         self.V = np.zeros(world.rows)
         self.model = CountedModel(world)
+
+    def _enter_(self, learning: bool) -> None:
+        """At γ = 1, a loop that costs nothing keeps any value, and so its optimism, for ever."""
+        world = self._world_
+        has_costs = isinstance(world, ModelledWorld) and world.mdp.least_cost > 0
+        is_draining = self.gamma == 1 and not (has_costs or self._followed_)
+        self._retained_ = 1 - DRAIN * is_draining
 
 
 class PassiveModelAgent(ModelAgent, needs=ModelledWorld):
