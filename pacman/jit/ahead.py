@@ -26,8 +26,9 @@ def _is_single_core() -> bool:
 @contextmanager
 def compiling_elsewhere(functions: Iterable[object]) -> Iterator[bool]:
     """Says whether there was anything to compile. They are ready when the block ends."""
-    ours = [one.function for one in functions if isinstance(one, Compiled) and one.is_ours]
-    names = [f"{one.__module__}:{one.__qualname__}" for one in ours if not cache.holds(one)]
+    ours = [one for one in functions if isinstance(one, Compiled) and one.is_ours]
+    missing = [one for one in ours if not cache.holds(one.function)]
+    names = [f"{one.function.__module__}:{one.function.__qualname__}" for one in missing]
     if len(names) < FEWEST or _is_single_core() or (folder := cache.folder()) is None:
         yield False
         return
@@ -41,6 +42,8 @@ def compiling_elsewhere(functions: Iterable[object]) -> Iterator[bool]:
     ) as process:
         try:
             yield True
+            for one in reversed(missing[1:]):  # until the two meet; the first is the longest
+                _ = one.dispatcher
             with clock.stopped():
                 process.wait()
         finally:

@@ -2,6 +2,7 @@
 
 from pacman.jit import compiled
 from pacman.maze.features import strong
+from pacman.maze.geometry import FAR
 from pacman.maze.state import State
 
 
@@ -9,7 +10,10 @@ from pacman.maze.state import State
 def toward_food(state: State, move: int) -> float:
     """Of the moves that aren't cornered, this one leads soonest to a dot, a safe one if any."""
     if len(state.ghosts) == 0:  # a small maze's walls cut escapes short, but corner no one
-        return float(state.approach(move) > 0)
+        nearest = FAR
+        for other in state.legal_moves:
+            nearest = min(nearest, state.prospect(other).dot)
+        return float(state.prospect(move).dot == nearest)
     return strong.toward_food(state, move)
 
 
