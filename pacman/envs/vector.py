@@ -63,6 +63,7 @@ class NativeVectorEnv(VectorEnv[Batch, ArrayLike, Batch]):
         self.single_action_space = gymnasium.spaces.Discrete(4)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._everyone = np.ones(self.num_envs, bool)
         self._begun, self._last_random = False, self._np_random
 
     def __getstate__(self) -> Info:
@@ -125,7 +126,7 @@ class NativeVectorEnv(VectorEnv[Batch, ArrayLike, Batch]):
     def _observe(self, rows: Rows, masks: Masks) -> tuple[Batch, Info]:
         if self.render_mode == "human":
             self.render()
-        infos = {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}
+        infos = {"action_mask": masks, "_action_mask": self._everyone.copy()}
         return self._games.observer.shape(rows, self._games.states), infos
 
     def render(self) -> tuple[Frame | None, ...] | Frame | None:  # type: ignore[override]
