@@ -42,7 +42,7 @@ def dispatcher(declared: Declaration, is_wrapped: bool) -> Any:
         no_cpython_wrapper=not is_wrapped,
         pipeline_class=operations.Pipeline if declared.is_ours else recursion.UsersPipeline,
         **safety,
-        **declared.options,
+        **{"forceinline": False} | declared.options,  # else it would take its first caller's
     )
     # Numba would keep all versions of one function in one index, and mix them up.
     version = f"{getattr(declared.owner, '__name__', 'plain')}{'-wrapped' * is_wrapped}"
