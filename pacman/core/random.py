@@ -23,7 +23,7 @@ def scramble(z: np.uint64) -> np.uint64:
 class Random(Struct):
     counter: np.uint64
 
-    @compiled
+    @inlined
     def restart(self, seed: int, stream: int, episode: int) -> None:
         """Begin the sequence that belongs to these three numbers."""
         mixed = scramble(scramble(np.uint64(seed) + GOLDEN) + np.uint64(stream))

@@ -9,7 +9,7 @@ from typing import Annotated, Generic, TypeVar
 from pacman.core.state import Observation
 from pacman.core.world import World
 from pacman.errors import DivergenceError
-from pacman.jit import Array, ReadOnly, Struct, compiled, inlined, put, threaded, virtual
+from pacman.jit import Array, ReadOnly, Struct, inlined, put, threaded, virtual
 from pacman.jit.function import steady
 from pacman.jit.reach import calls_users_code
 from pacman.jit.struct import relink
@@ -88,7 +88,7 @@ class Loop(Struct, Generic[S]):
     def _seed_python(self) -> None:
         pass
 
-    @compiled
+    @inlined
     def _begin(self) -> None:
         world, s = self.world, self.states[self.current]
         stream = TRAINING if self.learning else EVALUATION

@@ -47,6 +47,8 @@ class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.planning):
             raise IndexError("there is no such state or move")
         counts, successors, total = model.count[row, move], model.successor[row, move], 0.0
         for k in range(len(counts)):
+            if not counts[k]:
+                break
             total += counts[k] * self.V[np.uint64(successors[k])]
         return float(model.R[row, move] + self.gamma * total / max(model.N[row, move], 1.0))
 
@@ -76,7 +78,7 @@ class ModelAgent(GreedyAgent, needs=FiniteWorld, tuning=tuning.planning):
     def q(self, s: AnyState, a: int) -> float:
         return self.rate(s.row, s.checked(a))
 
-    @compiled
+    @inlined
     def meet(self, s: AnyState) -> None:
         model = self.model
         if not model.seen[s]:
