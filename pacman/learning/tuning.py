@@ -16,6 +16,18 @@ def _within(low: int, count: int, high: int) -> int:
     return max(low, min(count, high))
 
 
+def _searches_each_move(world: World) -> bool:
+    """It asks for far distances, in a maze whose table of them is too large to keep."""
+    if not isinstance(world, MazeWorld) or world.first.maze.keeps_all_distances:
+        return False
+    has_far_features = world.feature_names and world.feature_set not in (
+        "lean",
+        "strong",
+        "classic",
+    )
+    return bool(has_far_features or world.user_functions or world.options.ghosts == "arcade")
+
+
 def _moves(world: World, cost: float = 1.0) -> Defaults:
     """What a default training may take in a large world: some 20 s, for moves of that cost.
 
@@ -25,12 +37,14 @@ def _moves(world: World, cost: float = 1.0) -> Defaults:
         is_large, most = world.size > 1000, 300e6 / (1 + math.isqrt(world.size) / 250)
     else:
         is_large, most = world.size > 500, 25e6 / (1 + world.size / 1000)
+        cost *= 10 if _searches_each_move(world) else 1
     return {"moves": int(most / cost) if is_large else math.inf}
 
 
 def any_agent(world: World) -> Defaults:
     fewest = 10 if isinstance(world, FiniteWorld) else 3
-    return {"episodes": 1000, "games": _within(fewest, 150_000 // world.size, 1000)} | _moves(world)
+    games = 1 if _searches_each_move(world) else _within(fewest, 150_000 // world.size, 1000)
+    return {"episodes": 1000, "games": games} | _moves(world)
 
 
 def _episodes(world: World, count: int) -> Defaults:

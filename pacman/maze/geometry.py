@@ -113,6 +113,10 @@ class Maze(Frozen):
     def __reduce__(self) -> tuple[type, tuple[Layout, House | None]]:
         return Maze, (self.layout, self.house)
 
+    @property
+    def keeps_all_distances(self) -> bool:
+        return len(self.distance_memo.keys) == self.cells
+
     def _find_ways_out(self) -> Bytes:
         """For each cell of the house, as a mask, the move that leads soonest out of it."""
         ways, is_done = np.zeros(self.cells, np.uint8), ~self.in_house
