@@ -69,9 +69,8 @@ def _report(run: GridRun, terminal: Terminal) -> None:
         _print_grid(run, estimates, terminal)
     else:
         value = estimates.values[run.world.mdp.start]
-        terminal.say(
-            f"\nThe start is worth {value:.4f}. The grid is too large to print: use --json."
-        )
+        worth = "" if math.isnan(value) else f"The start is worth {value:.4f}. "
+        terminal.say(f"\n{worth}The grid is too large to print: use --json.")
     if run.world.trials and isinstance(run.agent, ModelAgent):
         _print_model(run, run.agent, terminal)
     if run.world.feature_set not in (ONE_HOT, BOTH):

@@ -98,7 +98,12 @@ def report(run: AnyRun, terminal: Terminal, estimates: Estimates | None = None) 
         terminal.say(f"Policy loss  at least {least_loss:.4f}", style="bold")
     is_large = run.training.moves and run.world.size > LARGE and not math.isnan(least_loss)
     is_poor = least_loss > abs(best) / 2 + 1  # half of what is at stake, which may be about 0
-    if is_large and (is_poor or (math.isnan(loss) and _wanders(run))):
+    if is_large and run.agent._followed_:
+        if error > abs(best) / 4 + 1:
+            terminal.note(
+                "Its values are still far off in so large a world. Give a larger --train."
+            )
+    elif is_large and (is_poor or (math.isnan(loss) and _wanders(run))):
         terminal.note(
             "It hasn't learned a good way in so large a world. Give a larger --train; or try "
             "--agent approxq, which generalises, or --agent value, which is given the model."
