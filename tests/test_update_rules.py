@@ -285,7 +285,7 @@ def test_the_utility_agent_refuses_rewards_that_belong_to_moves():
     for reward_on in ("exit", "entry"):
         run = pacman.train_grid("utility", reward_on=reward_on, episodes=200, seed=0)
         assert run.policy_loss() < 0.01
-    with pytest.raises(pacman.InputError, match="depends on the move"):
+    with pytest.raises(pacman.InputError, match=r"^utility learns.*depends on the move"):
         pacman.train_grid("utility", "teleports")
 
 

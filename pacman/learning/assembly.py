@@ -46,7 +46,7 @@ def make_agent(kind: type[A], world: World, settings: Settings, given: Settings)
         agent._check_()
     except Exception as error:
         blamed: BaseException = error
-        for function in own_functions(kind).values():
+        for function in own_functions(kind).values() if not is_our_class(kind) else ():
             blamed = blame(blamed, function)
         raise blamed from blamed.__cause__
     mistakes.review_agent(agent, world)
