@@ -25,11 +25,11 @@ def make_run(
 ) -> Run[W, Agent]:
     """An untrained agent in that kind of world. An option that is None isn't given."""
     request = Request.of(world, agent, seed, options)
-    features = request.options.feature_code if request.threads != 1 else ()
-    with compiling_elsewhere(features) as is_first_run:
+    slow = world.slow_to_compile(request.options) if request.threads != 1 else ()
+    with compiling_elsewhere(slow) as is_first_run:
         run = new_run(request)
         if is_first_run:
-            run.loop().compile_all_but_features()
+            run.loop().compile_for_agent()
     return run
 
 

@@ -84,11 +84,6 @@ class Options:
         """The features, as a save names them."""
         raise NotImplementedError
 
-    @property
-    def feature_code(self) -> Sequence[object]:
-        """The functions that the features need, and the rest of a run doesn't."""
-        return ()
-
     @classmethod
     def parse_features(cls, ids: Sequence[str]) -> object:
         return ids[0]
@@ -135,6 +130,11 @@ class World(Frozen, Generic[S]):
     def chosen_by(cls, options: Options) -> type[World]:
         """Its own class, unless the options call for a sister of the same kind."""
         return cls
+
+    @classmethod
+    def slow_to_compile(cls, options: Options) -> Sequence[object]:
+        """Functions that a run is going to need, the longest first."""
+        return ()
 
     @classmethod
     def of(cls, options: Options) -> Self:
@@ -208,9 +208,6 @@ class World(Frozen, Generic[S]):
     def text(self, s: S) -> str:
         """A picture of the state, in characters."""
         return f"{s}\n"
-
-    def compile_rules(self) -> None:
-        """Now, and not in a game's first moves."""
 
     def relink(self) -> None:
         """Follow users' functions that have been defined anew."""

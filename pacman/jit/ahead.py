@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pacman.jit import cache, clock
 from pacman.jit.function import Compiled
 
-FEWEST = 8  # functions; fewer take less time than starting a process does
+FEWEST = 8  # functions; once the rest is cached, fewer take less time than a process's start
 
 
 def _is_single_core() -> bool:
@@ -23,17 +23,22 @@ def _is_single_core() -> bool:
     return bool(joblib.cpu_count() == 1)
 
 
+def _name(one: Compiled) -> str:
+    holder = f"{one.owner.__module__}:{one.owner.__name__}." if one.owner else f"{one.__module__}:"
+    return holder + one.function.__name__
+
+
 @contextmanager
 def compiling_elsewhere(functions: Iterable[object]) -> Iterator[bool]:
     """Says whether there was anything to compile. They are ready when the block ends."""
     ours = [one for one in functions if isinstance(one, Compiled) and one.is_ours]
-    missing = [one for one in ours if not cache.holds(one.function)]
-    names = [f"{one.function.__module__}:{one.function.__qualname__}" for one in missing]
-    if len(names) < FEWEST or _is_single_core() or (folder := cache.folder()) is None:
+    missing = [one for one in ours if not cache.holds(one.function, one.owner)]
+    is_worthwhile = len(missing) >= FEWEST or 0 < len(missing) == len(ours)
+    if not is_worthwhile or _is_single_core() or (folder := cache.folder()) is None:
         yield False
         return
     with subprocess.Popen(
-        [sys.executable, "-m", __name__, *names],
+        [sys.executable, "-m", __name__, *map(_name, missing)],
         cwd=cache.PACKAGE.parent,  # where it finds this very package, and none of the user's files
         env=os.environ | {"NUMBA_CACHE_DIR": str(folder.parent.resolve())},
         stdin=subprocess.DEVNULL,

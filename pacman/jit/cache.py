@@ -67,7 +67,13 @@ def folder() -> Path | None:
     return current
 
 
-def holds(function: Callable[..., object]) -> bool:
-    """For one that is no method. Numba names its files after the function's."""
+def version_of(owner: type | None, is_wrapped: bool) -> str:
+    """Numba would keep all versions of one function in one index, and mix them up."""
+    return f"{getattr(owner, '__name__', 'plain')}{'-wrapped' * is_wrapped}"
+
+
+def holds(function: Callable[..., object], owner: type | None) -> bool:
+    """For compiled callers. Numba names its files after the function's."""
     name = f"{Path(function.__code__.co_filename).stem}.{function.__qualname__}"
-    return any(current.glob(f"plain/*/{name}-*.nbi")) if (current := folder()) else False
+    pattern = f"{version_of(owner, False)}/*/{name}-*.nbi"
+    return any(current.glob(pattern)) if (current := folder()) else False

@@ -44,8 +44,7 @@ def dispatcher(declared: Declaration, is_wrapped: bool) -> Any:
         **safety,
         **{"forceinline": False} | declared.options,  # else it would take its first caller's
     )
-    # Numba would keep all versions of one function in one index, and mix them up.
-    version = f"{getattr(declared.owner, '__name__', 'plain')}{'-wrapped' * is_wrapped}"
+    version = cache.version_of(declared.owner, is_wrapped)
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, f"{folder}/{version}"
     try:
         wrapped = jit(declared.function)

@@ -161,18 +161,18 @@ class Loop(Struct, Generic[S]):
 
     def compile(self, *more: Callable[..., object]) -> None:
         """Now, and not while someone waits for the first move."""
+        self.compile_for_agent(*more)
+        world, state = type(self.world), type(self.state)
+        needed: list[object] = [world.reset, world.step]
+        needed += [state.describe] * bool(self.world.feature_names)
+        needed += [state.find_row] * self.world.space.is_indexed
+        for method in needed:
+            _ = method.dispatcher  # type: ignore[attr-defined]
+
+    def compile_for_agent(self, *more: Callable[..., object]) -> None:
         for method in (Loop._run, *more):
             method.make_entry()  # type: ignore[attr-defined]
-        for struct in (self.world, self.agent, self.state):
-            struct._methods_.complete()
-
-    def compile_all_but_features(self) -> None:
-        Loop._run.make_entry()  # type: ignore[attr-defined]
         self.agent._methods_.complete()
-        self.world.compile_rules()
-        world, state = type(self.world), type(self.state)
-        for method in world.reset, world.step, state.describe:
-            _ = method.dispatcher  # type: ignore[union-attr]
 
     def begin(self) -> None:
         """Start the next episode."""

@@ -8,7 +8,6 @@ from pacman import limits
 from pacman.core.world import DEFAULT_FEATURES, Given, Options
 from pacman.errors import InputError, unknown
 from pacman.maze.arcade import ArcadeRules
-from pacman.maze.danger import survey
 from pacman.maze.features import BY_NAME, DEFAULT, Feature, choose_features
 from pacman.maze.ghosts import GHOSTS
 from pacman.maze.layout import Layout, Point, load_layout, parse_layout
@@ -81,10 +80,6 @@ class MazeOptions(Options):
     @property
     def identity(self) -> object:
         return self.layout, len(self.ghost_starts), self.rules
-
-    @property
-    def feature_code(self) -> list[object]:
-        return [survey, *(feature.function for feature in self.features or ())]
 
     @property
     def feature_ids(self) -> list[str]:

@@ -14,11 +14,11 @@ from pacman.core.mdp import MDP
 from pacman.core.moves import MASKS, STOP, MoveSets
 from pacman.core.packing import copy_position
 from pacman.core.state import Observation, StateSpace
-from pacman.core.world import World
+from pacman.core.world import Options, World
 from pacman.errors import InputError
 from pacman.jit import Bools, allocate, compiled, primitives, put
 from pacman.maze import exact
-from pacman.maze.danger import Workspace
+from pacman.maze.danger import Workspace, survey
 from pacman.maze.features import SETS, choose_features, linked
 from pacman.maze.geometry import FAR, Maze
 from pacman.maze.ghosts import GHOSTS, GhostPolicy
@@ -79,6 +79,14 @@ class MazeWorld(World[State]):
         self.rules.prepare(start)
         self.first = start
 
+    @classmethod
+    def slow_to_compile(cls, options: Options) -> list[object]:
+        assert isinstance(options, MazeOptions)
+        features = options.features or ()
+        surveys = any(feature.group in ("strong", "lean") for feature in features)
+        code = [*(feature.function for feature in features), RULES[options.rules].step]
+        return [survey] * surveys + [*code, GHOSTS[options.ghosts].choose, cls.step, cls.reset]
+
     @property
     def layout(self) -> Layout:
         return self.options.layout
@@ -98,6 +106,7 @@ class MazeWorld(World[State]):
         return int(4 ** min(len(self.first.ghosts), 2))  # with more, no table gets far anyway
 
     def compile_rules(self) -> None:
+        """Now, and not in a game's first moves."""
         for struct in (self.rules, self.ghost_policy):
             struct._methods_.complete()
 
