@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -164,10 +165,10 @@ def _decode_influence(given: dict[str, object]) -> Influence:
 
 def _decode(given: dict[str, Any], usual_weights: dict[str, float]) -> Explanation:
     given = {"label": "", "note": "", "values": {}, "visits": {}, "features": {}} | given
-    influences = documents.field({"influences": []} | given, "influences", list, dict)
+    influences = documents.field(given, "influences", list, dict) if "influences" in given else []
     weights = _numbers(given, "weights") if "weights" in given else usual_weights
     features = _by_move(documents.field(given, "features", dict, list))
-    if not all(len(f) == len(weights) and all(map(_is_number, f)) for f in features.values()):
+    if not all(len(f) == len(weights) and _are_numbers(f) for f in features.values()):
         raise InputError("its 'features' is missing or damaged")
     return Explanation(
         _by_move(_numbers(given, "values")),
@@ -180,13 +181,13 @@ def _decode(given: dict[str, Any], usual_weights: dict[str, float]) -> Explanati
     )
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and abs(value) < 1e100
+def _are_numbers(values: Collection[Any]) -> bool:
+    return {*map(type, values)} <= {int, float} and all(map((1e100).__gt__, map(abs, values)))
 
 
 def _numbers(document: dict[str, Any], key: str) -> dict[str, float]:
     numbers: dict[str, float] = documents.field(document, key, dict)
-    if not all(map(_is_number, numbers.values())):
+    if not _are_numbers(numbers.values()):
         raise InputError(f"its {key!r} is missing or damaged")
     return numbers
 
