@@ -17,6 +17,7 @@ from pacman.api import MazeRun
 from pacman.cli.options import with_extra
 from pacman.experiments.statistics import mean_interval
 from pacman.experiments.transfer import FIRST_UNSEEN, USUAL_MAZES, worst_maze
+from pacman.learning.settings import settings_of
 from pacman.maze.features import SETS
 
 T = TypeVar("T")
@@ -209,6 +210,8 @@ def ablation(trial: Trial) -> Rows:
     names, settings = replace(trial, seeds=1).each_seed(
         lambda run: (run.world.feature_names, run.settings), agent, episodes=0
     )[0]
+    known = settings_of(pacman.find_agent(agent.partition("+")[0]))
+    settings = {name: value for name, value in settings.items() if not known[name].needs}
     for dropped in ["nothing", *names[1:]]:
         options = settings | {"features": [name for name in names if name != dropped]}
         runs = (
